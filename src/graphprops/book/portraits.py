@@ -15,7 +15,7 @@ from matplotlib.ticker import MaxNLocator
 
 from graphprops import plots
 from graphprops.comparing import Comparison, bounds, matching_chung_lu
-from graphprops.graph import Graph
+from graphprops.graph.value import Graph, induced
 from graphprops.models import ErdosRenyi
 from graphprops.properties.registry import FIFTEEN, HARD, PROPERTIES
 
@@ -39,8 +39,7 @@ def core(graph: Graph) -> Graph:
             break
         room = min(DRAWN - inside.sum(), 25)
         inside[near[np.argsort(-degrees[near], kind="stable")[:room]]] = True
-    names = [graph.labels[v] for v in np.flatnonzero(inside).tolist()]
-    return Graph(len(names), (np.cumsum(inside) - 1)[edges[inside[edges].all(axis=1)]], names)
+    return induced(graph, inside)
 
 
 def draw_network(ax: Axes, graph: Graph, named: int = 5) -> None:

@@ -43,9 +43,7 @@ def read_matrix(cells: Cells, insist: bool) -> Graph | None:
         if cells.numeric(cells.codes).all() and is_whole[:, :2].all() and (n < 4 or not usual):
             cause = "Say which with --from edges or --from matrix"
             raise ReadError(f"this could be an edge list or an adjacency matrix. {cause}")
-    labels = None if names is None else cells.texts[names].tolist()
-    parts = from_matrix(matrix)
-    return Graph.adopt(n, parts.edges, labels, dropped=parts.dropped).simple()
+    return from_matrix(matrix, None if names is None else cells.texts[names].tolist()).simple()
 
 
 def _split_names(cells: Cells) -> tuple[Ints | None, Ints]:

@@ -203,8 +203,8 @@ def _pajek_network(sections: list[tuple[str, str, str, int]]) -> Graph:
             matrix = _numbers(body, line, left * (n - left)).reshape(left, -1)
             edges, weights = np.argwhere(matrix) + np.array([0, left]), matrix[matrix != 0]
         elif name == "matrix":
-            _, edges, _, noted, _ = from_matrix(_numbers(body, line, n * n).reshape(n, n))
-            weights, dropped = np.ones(0), dropped | noted
+            graph = from_matrix(_numbers(body, line, n * n).reshape(n, n))
+            edges, weights, dropped = graph.edges, np.ones(0), dropped | graph.dropped
         else:
             raise fault(line, f"unexpected section {quoted('*' + name)}")
         parts.append(edges)

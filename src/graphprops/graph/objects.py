@@ -1,4 +1,4 @@
-"""Taking apart the objects in which users hold graphs.
+"""Making a `Graph` of each kind of object in which users hold one.
 
 A caller who holds such an object has imported its library, so none is imported here.
 """
@@ -6,24 +6,41 @@ A caller who holds such an object has imported its library, so none is imported 
 import operator
 import os
 import sys
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
-from itertools import chain
-from typing import Any, NamedTuple
+from collections.abc import Callable, Hashable, Iterable, Mapping, Set
+from itertools import chain, islice
+from typing import Any
 
 import numpy as np
 
 from graphprops._kernels.compiling import Flags, Ints, kernel
 from graphprops.graph.titles import doubtful_zeros, named_ends, roles, weight_column
+from graphprops.graph.value import Graph
 
 
-class Parts(NamedTuple):
-    """What a `Graph` is made of."""
+def as_graph(source: Any) -> Graph:
+    """Return the simple graph of a `Graph`, or of any object that `measure` takes for one."""
+    return (source if isinstance(source, Graph) else _convert(source)).simple()
 
-    vertex_count: int
-    edges: Ints
-    labels: Sequence[Hashable]
-    dropped: frozenset[str] = frozenset()
-    simple: bool = False
+
+def graphs_in(source: Any) -> tuple[Iterable[Any], list[Hashable] | None]:
+    """Take one graph or a collection. Return things for `as_graph`, and their names if any."""
+    if _is_collection(source):
+        items = iter(source)
+        opening = list(islice(items, 1))
+        if items is source:  # An iterator does not start again.
+            source = chain(opening, items)
+        if all(map(_may_be_graph, opening)):
+            return source, None
+    elif isinstance(source, Mapping) and all(map(_may_be_graph, islice(source.values(), 1))):
+        return source.values(), list(source)
+    return [source], None
+
+
+def _may_be_graph(item: Any) -> bool:
+    if isinstance(item, list | tuple):
+        return all(map(_is_pair, item[:1])) and not _is_pair(item)
+    is_known = isinstance(item, Graph) or _converter(item) is not None
+    return is_known or (_is_collection(item) and not _is_pair(item))
 
 
 def lost(directed: object = False, weighted: object = False) -> frozenset[str]:
@@ -31,25 +48,25 @@ def lost(directed: object = False, weighted: object = False) -> frozenset[str]:
     return frozenset(["directions"] * bool(directed) + ["weights"] * bool(weighted))
 
 
-def converter(source: object) -> Callable[[Any], Parts] | None:
-    """Return the function that takes apart a graph of this library, if it is one that we know."""
+def _converter(source: object) -> Callable[[Any], Graph] | None:
+    """Return the function that converts a graph of this library, if it is one that we know."""
     for module, kind, convert in _KINDS:
         if module in sys.modules and isinstance(source, getattr(sys.modules[module], kind)):
             return convert
     return None
 
 
-def is_collection(source: object) -> bool:
+def _is_collection(source: object) -> bool:
     """Tell whether an object may hold graphs or pairs, one after another."""
     if isinstance(source, np.ndarray):
         return source.ndim == 3 or (source.dtype == object and source.ndim == 1)
     if isinstance(source, Mapping) and not isinstance(source, Set):  # NetworkX's edges are both.
         return False
     is_text = isinstance(source, str | bytes)
-    return isinstance(source, Iterable) and not is_text and converter(source) is None
+    return isinstance(source, Iterable) and not is_text and _converter(source) is None
 
 
-def is_pair(item: Any) -> bool:
+def _is_pair(item: Any) -> bool:
     """Tell an edge from a graph. Only in a tuple may the ends be tuples, as a grid's are."""
     if not isinstance(item, tuple | list | frozenset | set) or len(item) != 2:
         return False
@@ -61,20 +78,19 @@ def is_pair(item: Any) -> bool:
 
 
 def _is_name(end: object) -> bool:
-    if hasattr(end, "edges") or converter(end):  # It is a graph.
+    if hasattr(end, "edges") or _converter(end):  # It is a graph.
         return False
     is_missing = end is None or (isinstance(end, float) and np.isnan(end))
     return isinstance(end, Hashable) and not is_missing
 
 
-def take_apart(source: Any) -> Parts:
-    """Return the parts of any object that holds one graph."""
-    if convert := converter(source):
+def _convert(source: Any) -> Graph:
+    if convert := _converter(source):
         return convert(source)
     what = _type_name(source)
-    if is_collection(source):
+    if _is_collection(source):
         pairs = list(source)
-        if not (strays := [pair for pair in pairs if not is_pair(pair)][:1]):
+        if not (strays := [pair for pair in pairs if not _is_pair(pair)][:1]):
             return _from_pairs(chain.from_iterable(pairs))
         what += f" with an item that is no pair of names: {_type_name(strays[0])} {strays[0]!r:.60}"
     hint = "; read a file with graphprops.read" if isinstance(source, str | os.PathLike) else ""
@@ -88,14 +104,14 @@ def _type_name(source: object) -> str:
     return f"{type(source).__module__}.{type(source).__name__}".removeprefix("builtins.")
 
 
-def _from_pairs(ends: Iterable[Hashable]) -> Parts:
+def _from_pairs(ends: Iterable[Hashable]) -> Graph:
     """Take the names of each edge's two ends in turn."""
     number: dict[Hashable, int] = {}
     edges = np.array([number.setdefault(end, len(number)) for end in ends], np.int64)
-    return Parts(len(number), edges.reshape(-1, 2), list(number))
+    return Graph.adopt(len(number), edges.reshape(-1, 2), list(number))
 
 
-def _from_networkx(source: Any) -> Parts:
+def _from_networkx(source: Any) -> Graph:
     labels = tuple(source)
     n = len(labels)
     number = dict(zip(labels, range(n), strict=True))
@@ -114,19 +130,20 @@ def _from_networkx(source: Any) -> Parts:
     weighted = any(data.get("weight", 1) != 1 for data in filter(None, attributes))
     plain = not (source.is_multigraph() or source.is_directed())
     simple = plain and not any(map(operator.contains, rows, labels))
-    return Parts(n, edges, labels, lost(source.is_directed(), weighted), simple)
+    dropped = lost(source.is_directed(), weighted)
+    return Graph.adopt(n, edges, labels, simple=simple, dropped=dropped)
 
 
-def _from_igraph(source: Any) -> Parts:
+def _from_igraph(source: Any) -> Graph:
     n = source.vcount()
     names = source.vs["name"] if "name" in source.vs.attributes() else []
     labels = names if len(set(names) - {None}) == n else range(n)
     weighted = source.is_weighted() and any(x not in (1, None) for x in source.es["weight"])
     edges = np.array(source.get_edgelist(), np.int64).reshape(-1, 2)
-    return Parts(n, edges, labels, lost(source.is_directed(), weighted))
+    return Graph.adopt(n, edges, labels, dropped=lost(source.is_directed(), weighted))
 
 
-def _from_frame(frame: Any) -> Parts:
+def _from_frame(frame: Any) -> Graph:
     titles = list(frame.columns)
     is_numeric = all(kind.kind in "biuf" for kind in frame.dtypes)
     # `read_csv` leaves the titles as text where it makes numbers of the index.
@@ -135,8 +152,8 @@ def _from_frame(frame: Any) -> Parts:
     if is_square and set(map(str, frame.index)) == set(place):
         order = [place[str(label)] for label in frame.index]
         matrix = frame.to_numpy(float, na_value=np.nan)[:, order]
-        parts = _from_array(matrix) if titles == list(range(len(titles))) else from_matrix(matrix)
-        return parts._replace(labels=frame.index.tolist())
+        convert = _from_array if titles == list(range(len(titles))) else from_matrix
+        return convert(matrix, frame.index.tolist())
     ends = (0, 1) if len(titles) == 2 else named_ends(titles)
     # Further right, a pair such as score1 and score2 may describe an edge and not be one.
     if ends is None or (min(ends) > 1 and not roles(titles)):
@@ -149,17 +166,18 @@ def _from_frame(frame: Any) -> Parts:
     if pairs.isna().any(axis=None):
         row = pairs.isna().any(axis=1).idxmax()
         raise ValueError(f"row {row!r} of the edge list lacks one of its two ends")
-    parts = _from_pairs(pairs.to_numpy(object).ravel().tolist())
+    graph = _from_pairs(pairs.to_numpy(object).ravel().tolist())
     column = weight_column(titles, ends)
     if column is None or frame.dtypes.iloc[column].kind not in "biuf":
-        return parts
+        return graph
     title, weights = titles[column], frame.iloc[:, column].to_numpy(float, na_value=1)
-    if doubtful_zeros(title, weights, parts.edges).any():
+    if doubtful_zeros(title, weights, graph.edges).any():
         raise ValueError(
             f"a row whose {title!r} is 0 may be an edge or not. To leave those out, pass "
             f"frame[frame[{title!r}] != 0]; to keep them, frame[{list(pairs)!r}]"
         )
-    return parts._replace(dropped=lost(weighted=(weights != 1).any()))
+    dropped = lost(weighted=(weights != 1).any())
+    return Graph.adopt(graph.vertex_count, graph.edges, graph.labels, dropped=dropped)
 
 
 def is_usual_matrix(matrix: Any) -> bool:
@@ -168,8 +186,8 @@ def is_usual_matrix(matrix: Any) -> bool:
     return bool(symmetric or not matrix.diagonal().any() or np.isin(matrix, (0, 1)).all())
 
 
-def _from_array(array: Any) -> Parts:
-    parts = from_matrix(array)
+def _from_array(array: Any, labels: Any = None) -> Graph:
+    graph = from_matrix(array, labels)
     if len(array) in (2, 3):
         values = np.asarray(np.ma.filled(array, 0))
         ends = values[:, :2]
@@ -178,10 +196,10 @@ def _from_array(array: Any) -> Parts:
                 "this could be a list of edges or an adjacency matrix. For edges, pass "
                 "np.asarray(x)[:, :2].tolist(); for a matrix, scipy.sparse.csr_array(x)"
             )
-    return parts
+    return graph
 
 
-def from_matrix(matrix: Any) -> Parts:
+def from_matrix(matrix: Any, labels: Any = None) -> Graph:
     """Take a NumPy or SciPy adjacency matrix, in which any entry but 0 is an edge."""
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
         raise ValueError(
@@ -204,8 +222,8 @@ def from_matrix(matrix: Any) -> Parts:
         weighted = ((values != 0) & (values != 1)).any()
     if weighted and not np.isfinite(values).all():
         raise ValueError("the adjacency matrix holds NaN or infinity; write 0 for no edge")
-    n = matrix.shape[0]
-    return Parts(n, edges, range(n), lost(directed, weighted), simple=not (directed or loops))
+    simple, dropped = not (directed or loops), lost(directed, weighted)
+    return Graph.adopt(matrix.shape[0], edges, labels, simple=simple, dropped=dropped)
 
 
 @kernel
@@ -222,7 +240,7 @@ def _matrix_edges(present: Flags) -> tuple[Ints, bool, bool]:
     return edges[:count], directed, loops
 
 
-_KINDS: list[tuple[str, str, Callable[[Any], Parts]]] = [
+_KINDS: list[tuple[str, str, Callable[[Any], Graph]]] = [
     ("networkx", "Graph", _from_networkx),
     ("numpy", "ndarray", _from_array),
     ("scipy.sparse", "sparray", from_matrix),
