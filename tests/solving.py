@@ -7,6 +7,7 @@ import numba
 import numpy as np
 
 from graphprops._engine.workers import stop_flag
+from graphprops._kernels.batch import Batch
 from graphprops.solvers.budget import UNLIMITED
 
 
@@ -18,10 +19,17 @@ def arrays(graph, seed=0):
     return len(graph), rng.permuted(rng.permutation(edges), axis=1)
 
 
+def solve(solver, n, edges, ticks, stop, live=None):
+    """Return one graph's bounds and witness. The pair `live`, from 0 and n, follows the bounds."""
+    bounds = None if live is None else live[None]
+    [(lower, upper)], witness = solver.bound_batch(Batch.of([n], [edges]), ticks, stop, bounds)
+    return lower, upper, witness
+
+
 def assert_stop_flag_ends_the_search(solver, graph):
     n, edges = arrays(graph)
-    solver.solve(n, edges, 0, stop := stop_flag())
-    worker = threading.Thread(target=solver.solve, args=(n, edges, UNLIMITED, stop), daemon=True)
+    solve(solver, n, edges, 0, stop := stop_flag())
+    worker = threading.Thread(target=solve, args=(solver, n, edges, UNLIMITED, stop), daemon=True)
     worker.start()
     worker.join(0.2)
     assert worker.is_alive()
@@ -40,7 +48,7 @@ def watched(solver, n, edges, is_enough):
             stop[0] |= is_enough(seen[-1])
 
     threading.Thread(target=watch, daemon=True).start()
-    lower, upper, witness = solver.solve(n, edges, 2 * 10**10, stop, live)
+    lower, upper, witness = solve(solver, n, edges, 2 * 10**10, stop, live)
     ended.set()
     assert stop[0]
     assert all(low <= lower and upper <= high for low, high in seen)

@@ -8,7 +8,16 @@ import numpy as np
 import pytest
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 from scipy.spatial import Delaunay
-from solving import arrays, height_of, k_tree, true_treedepth, true_treewidth, watched, width_of
+from solving import (
+    arrays,
+    height_of,
+    k_tree,
+    solve,
+    true_treedepth,
+    true_treewidth,
+    watched,
+    width_of,
+)
 
 from graphprops._engine.workers import stop_flag
 from graphprops._kernels.batch import neighbour_lists
@@ -33,7 +42,7 @@ def value_of(solver, order, edges):
 
 def solved(solver, graph, ticks=DEFAULT, seed=0, stop=None):
     n, edges = arrays(graph, seed)
-    lower, upper, order = solver.solve(n, edges, ticks, stop_flag() if stop is None else stop)
+    lower, upper, order = solve(solver, n, edges, ticks, stop_flag() if stop is None else stop)
     assert len(order) == n
     assert lower <= value_of(solver, order, edges) <= upper
     return lower, upper
@@ -107,7 +116,7 @@ def test_minors_of_partial_k_trees_never_overstate():
         ordering = Ordering(*arrays(graph), by_depth=False)
         for size in (len(graph), 400, 128):
             least, minor = large._minor(ordering, size)
-            lower = treewidth.solve(minor.sizes[0], minor.edges, 10**7, stop_flag())[0]
+            lower = solve(treewidth, minor.sizes[0], minor.edges, 10**7, stop_flag())[0]
             assert k // 2 <= lower <= k and least <= k
 
 
@@ -173,7 +182,7 @@ def test_more_budget_is_never_worse(solver, graph):
 def test_results_repeat_on_any_thread(solver):
     n, edges = arrays(mesh(1500, 2))
     with ThreadPoolExecutor(3) as pool:
-        runs = pool.map(lambda _: np.hstack(solver.solve(n, edges, 10**8, stop_flag())), range(3))
+        runs = pool.map(lambda _: np.hstack(solve(solver, n, edges, 10**8, stop_flag())), range(3))
         assert len({run.tobytes() for run in runs}) == 1
 
 

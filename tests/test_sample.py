@@ -11,6 +11,7 @@ from scipy import stats
 import graphprops as gp
 from graphprops._engine import sampling
 from graphprops._engine import stored_results as store
+from graphprops._engine.columns import layout_of
 
 MODEL = gp.ErdosRenyi(20, 0.2)
 
@@ -82,7 +83,7 @@ def test_the_key_covers_the_arguments(entries, change):
 def test_a_stopped_chunk_is_not_stored(entries):
     (chunk,) = sampling._chunks(MODEL, 5, 0, True)
     with pytest.raises(InterruptedError):
-        chunk.measure(gp.FIFTEEN, 10**9, True, False, True, np.ones(1, np.int64))
+        chunk.measure(layout_of(gp.FIFTEEN), 10**9, True, False, True, np.ones(1, np.int64))
     assert not entries()
 
 

@@ -9,7 +9,7 @@ import networkx as nx
 import numba
 import numpy as np
 import pytest
-from solving import arrays, assert_stop_flag_ends_the_search, height_of
+from solving import arrays, assert_stop_flag_ends_the_search, height_of, solve
 from solving import true_treedepth as brute_force
 
 from graphprops._engine.workers import stop_flag
@@ -29,7 +29,7 @@ with (Path(__file__).parent / "data" / "hard_properties.csv").open() as file:
 
 def solved(graph, ticks=DEFAULT, seed=0):
     n, edges = arrays(graph, seed)
-    lower, upper, order = treedepth.solve(n, edges, ticks, stop_flag())
+    lower, upper, order = solve(treedepth, n, edges, ticks, stop_flag())
     assert sorted(order) == list(range(n))
     parent, _ = elimination_tree(n, edges, order)
     assert lower <= upper == height_of(parent, edges)
@@ -38,7 +38,7 @@ def solved(graph, ticks=DEFAULT, seed=0):
 
 def batch_bounds(graphs, ticks=DEFAULT, solver=treedepth):
     batch = Batch.of(*zip(*map(arrays, graphs), strict=True))
-    return solver.bound_batch(*batch, ticks, stop_flag())
+    return solver.bound_batch(batch, ticks, stop_flag())[0]
 
 
 @numba.njit
@@ -235,8 +235,8 @@ def test_bounds_that_are_known_on_entry():
 
 def test_a_raised_flag_still_gives_the_quick_bounds():
     n, edges = arrays(nx.gnp_random_graph(100, 0.03, 0))
-    stopped = treedepth.solve(n, edges, UNLIMITED, stop_flag() + 1)
-    np.testing.assert_equal(stopped, treedepth.solve(n, edges, 0, stop_flag()))
+    stopped = solve(treedepth, n, edges, UNLIMITED, stop_flag() + 1)
+    np.testing.assert_equal(stopped, solve(treedepth, n, edges, 0, stop_flag()))
 
 
 def test_live_bounds_close_and_a_stop_keeps_them():
@@ -244,7 +244,7 @@ def test_live_bounds_close_and_a_stop_keeps_them():
     n, edges = arrays(graph)
     goal, live, stop, seen = solved(graph, 10**7), np.array([0, n]), stop_flag(), []
     with ThreadPoolExecutor() as pool:
-        result = pool.submit(treedepth.solve, n, edges, UNLIMITED, stop, live)
+        result = pool.submit(solve, treedepth, n, edges, UNLIMITED, stop, live)
         while not result.done():
             seen.append(live.tolist())
             stop[0] = seen[-1][0] >= goal[0] and seen[-1][1] <= goal[1]

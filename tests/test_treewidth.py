@@ -9,7 +9,7 @@ import networkx as nx
 import numba
 import numpy as np
 import pytest
-from solving import arrays, k_tree, width_of
+from solving import arrays, k_tree, solve, width_of
 from solving import true_treewidth as brute_force
 
 import graphprops as gp
@@ -46,7 +46,7 @@ KNOWN = {
 
 def solved(graph, ticks=DEFAULT, seed=0):
     n, edges = arrays(graph, seed)
-    lower, upper, order = treewidth.solve(n, edges, ticks, stop_flag())
+    lower, upper, order = solve(treewidth, n, edges, ticks, stop_flag())
     assert len(order) == n
     assert lower <= width_of(order, edges) <= upper
     return lower, upper
@@ -54,7 +54,7 @@ def solved(graph, ticks=DEFAULT, seed=0):
 
 def batch_bounds(graphs, ticks=DEFAULT):
     batch = Batch.of(*zip(*map(arrays, graphs), strict=True))
-    return treewidth.bound_batch(*batch, ticks, stop_flag())
+    return treewidth.bound_batch(batch, ticks, stop_flag())[0]
 
 
 @numba.njit
@@ -286,5 +286,5 @@ def test_a_known_order_is_kept_until_a_better_is_found(ticks):
 def test_stop_flag_ends_an_unlimited_search(p):
     stop, (n, edges) = stop_flag(), arrays(nx.gnp_random_graph(128, p, seed=13))
     threading.Timer(0.1, stop.fill, [1]).start()
-    lower, upper, _ = treewidth.solve(n, edges, UNLIMITED, stop)
+    lower, upper, _ = solve(treewidth, n, edges, UNLIMITED, stop)
     assert lower < upper

@@ -6,7 +6,7 @@ from pathlib import Path
 import networkx as nx
 import numpy as np
 import pytest
-from solving import arrays, assert_stop_flag_ends_the_search, watched
+from solving import arrays, assert_stop_flag_ends_the_search, solve, watched
 from test_treedepth import DEFAULT, batch_bounds, random_graphs
 
 from graphprops._engine.workers import stop_flag
@@ -23,7 +23,7 @@ with (Path(__file__).parent / "data" / "hard_properties.csv").open() as file:
 
 def solved(graph, ticks=DEFAULT, seed=0, stopped=False):
     n, edges = arrays(graph, seed)
-    lower, upper, cover = vertex_cover.solve(n, edges, ticks, stop_flag() + stopped)
+    lower, upper, cover = solve(vertex_cover, n, edges, ticks, stop_flag() + stopped)
     assert len(cover) == n
     assert set(cover.tolist()) <= {0, 1}
     assert all(cover[u] or cover[v] for u, v in edges)

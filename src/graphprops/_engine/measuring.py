@@ -9,15 +9,17 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from graphprops._engine.columns import Functions, Properties, by_module, to_frame
+from graphprops._engine.columns import Functions, Layout, Properties, to_frame
 from graphprops._engine.progress import is_shown, progress_line
 from graphprops._engine.tasks import Budget, Columns, Limits, Task
 from graphprops._engine.warming import warm_up
-from graphprops._engine.workers import interruptible, run_all, stop_flag, worker_count
+from graphprops._engine.workers import on_threads, run_all, stop_flag, worker_count
 from graphprops._kernels.batch import Batch
-from graphprops.graph import Graph, as_graph, graphs_in, warn_dropped
+from graphprops.graph import Graph, as_graph, warn_dropped
+from graphprops.graph.objects import graphs_in
+from graphprops.models.base import pack
 from graphprops.models.checks import choice
-from graphprops.properties.registry import LINEAR, PROPERTIES, check_size
+from graphprops.properties.registry import check_size
 
 #: A batch holds about this much work, where a graph counts n²: some milliseconds.
 BATCH_WORK = 500_000
@@ -74,15 +76,13 @@ def measure(
     Name: treewidth, dtype: float64
     """
     functions, limits = Functions(properties), Limits.of(budget, seconds)
-    names, normalize = functions.built_in, choice("normalize", normalize)
-    work, shown = Measurement(names, limits, worker_count(jobs)), is_shown(progress)
+    layout, normalize = functions.built_in, choice("normalize", normalize)
+    work, shown = Measurement(layout, limits, worker_count(jobs)), is_shown(progress)
     graphs, index = graphs_in(graphs)
-    total = len(graphs) if isinstance(graphs, Sized) else None
-    with (
-        progress_line(shown, total, work.news) as bar,
-        closing(work.parts(map(functions.apply, map(as_graph, graphs)))) as parts,
-    ):
-        table = to_frame((part.columns for part in parts), names, normalize, bar)
+    total, graphs = len(graphs) if isinstance(graphs, Sized) else None, map(as_graph, graphs)
+    parts = work.parts(map(functions.apply, graphs) if functions.values else graphs)
+    with progress_line(shown, total, work.news) as bar, closing(parts):
+        table = to_frame((part.columns for part in parts), layout, normalize, bar)
     if index is not None:
         table.index = pd.Index(index)
     warn_dropped(work.dropped)
@@ -99,8 +99,8 @@ class Part(NamedTuple):
 class Measurement:
     """The work on a stream of graphs, which may be watched and cut short from outside."""
 
-    def __init__(self, names: tuple[str, ...], limits: Limits, workers: int) -> None:
-        self.names, self.limits, self.workers = names, limits, workers
+    def __init__(self, layout: Layout, limits: Limits, workers: int) -> None:
+        self.layout, self.limits, self.workers = layout, limits, workers
         self.dropped: set[str] = set()
         self._stop = stop_flag()
         #: The tasks of each batch that is under way.
@@ -129,10 +129,10 @@ class Measurement:
         tasks = chain.from_iterable(map(self._tasks, chain(opening, batches)))
         if len(opening) != 1:
             results = run_all(tasks, self.workers, self._stop)
-        elif max(opening[0].sizes.tolist()) <= self._brief():
+        elif max(opening[0].sizes.tolist()) <= self.layout.brief_vertices:
             results = (task(self._stop) for task in tasks)
         else:
-            results = (x for x in interruptible(tasks, self.workers, self._stop))
+            results = on_threads(tasks, self.workers, self._stop)
         with closing(results):
             for columns in results:
                 for more in islice(results, len(self._open[0]) - 1):
@@ -144,37 +144,34 @@ class Measurement:
                 if done is self.last:
                     return
 
-    def _brief(self) -> float:
-        return min([math.inf] + [PROPERTIES[name].brief_vertices for name in self.names])
-
     def _tasks(self, batch: Batch) -> list[Task]:
-        groups = by_module(self.names)
+        groups = self.layout.groups
         if self.workers > 1:
             warm_up(batch, groups, self.limits.ticks)
         self._open.append([Task(batch, names, self.limits) for names in ((), *groups.values())])
         return self._open[-1]
 
+    def _cost(self, n: int) -> float:
+        """Return a graph's share of a batch. One that could be searched for long fills it."""
+        if n > self.layout.max_vertices:
+            check_size(self.layout.names, n)
+        if not self.layout.hard:
+            return 16 + n * n
+        if self.limits.seconds < math.inf and n > _UNTIMED:
+            return BATCH_WORK
+        # A search costs a sixty-fourth of a batch at the size up to which it is brief.
+        return 16 + n * n + BATCH_WORK / 64 * (n / self.layout.brief_vertices) ** 8
+
     def _batches(self, graphs: Iterable[Graph]) -> Iterator[Batch]:
-        """Group the graphs. One that could be searched for long goes by itself."""
-        limit = min([LINEAR] + [PROPERTIES[name].max_vertices for name in self.names])
-        hard = [PROPERTIES[name].brief_vertices for name in self.names if PROPERTIES[name].hard]
-        # A search costs a sixteenth of a batch at the size up to which it is brief.
-        scale = min(hard, default=math.inf)
-        sizes: list[int] = []
-        edge_lists: list[Any] = []
-        work = 0.0
+        waiting: list[Graph] = []
+        n, cost, work = -1, 0.0, 0.0
         for graph in graphs:
-            if (n := graph.vertex_count) > limit:
-                check_size(self.names, n)
+            if graph.vertex_count != n:
+                cost = self._cost(n := graph.vertex_count)
             self.dropped |= graph.dropped
-            cost = 16 + n * n + (BATCH_WORK / 16 * (n / scale) ** 6 if 2 * n > scale else 0)
-            if hard and self.limits.seconds < math.inf and n > _UNTIMED:
-                cost = BATCH_WORK
-            if sizes and work + cost > BATCH_WORK:
-                yield Batch.of(sizes, edge_lists)
-                sizes, edge_lists, work = [], [], 0.0
-            sizes.append(n)
-            edge_lists.append(graph.edges)
-            work += cost
-        if sizes:
-            yield Batch.of(sizes, edge_lists)
+            if (work := work + cost) > BATCH_WORK and waiting:
+                yield pack(waiting)
+                waiting, work = [], cost
+            waiting.append(graph)
+        if waiting:
+            yield pack(waiting)

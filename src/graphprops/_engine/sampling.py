@@ -1,7 +1,7 @@
 """From a model to a table, in chunks that are each seeded and stored by themselves."""
 
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cache, partial
@@ -11,7 +11,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from graphprops._engine.columns import Functions, Properties, by_module, to_frame
+from graphprops._engine.columns import Functions, Layout, Properties, to_frame
 from graphprops._engine.progress import is_shown, progress_line
 from graphprops._engine.stored_results import stored
 from graphprops._engine.tasks import Columns, Limits, Task
@@ -21,12 +21,12 @@ from graphprops._kernels.batch import Batch
 from graphprops._kernels.cache import fingerprint
 from graphprops._kernels.compiling import Ints
 from graphprops.graph import Graph, warn_dropped
-from graphprops.models import FixedDegrees, Model
+from graphprops.models import BUILT_IN, FixedDegrees, Model
 from graphprops.models.base import pack
 from graphprops.models.checks import choice
 from graphprops.models.function import FunctionModel, as_model
 from graphprops.properties.counts import are_connected
-from graphprops.properties.registry import PROPERTIES, check_size
+from graphprops.properties.registry import check_size
 from graphprops.solvers.budget import DEFAULT_BUDGET, to_ticks
 
 #: A model is given up once so many draws in a row, or so many vertices and edges in all (but
@@ -84,7 +84,7 @@ class _Chunk:
 
     def measure(
         self,
-        names: tuple[str, ...],
+        layout: Layout,
         ticks: int,
         use_cache: bool,
         with_graphs: bool,
@@ -96,7 +96,7 @@ class _Chunk:
         @cache
         def drawn() -> tuple[Batch, frozenset[str]]:
             batch = self.draw(stop)
-            check_size(names, batch.sizes.max(initial=0))
+            check_size(layout.names, batch.sizes.max(initial=0))
             if self.model.simple and not isinstance(self.model, FunctionModel):
                 return batch, frozenset()
             graphs = [graph.simple() for graph in self.graphs(batch)]
@@ -104,7 +104,7 @@ class _Chunk:
 
         @cache
         def identity() -> object:
-            if "_seed_name" in vars(type(self.model)):  # A built-in model.
+            if type(self.model) in BUILT_IN:
                 stream = self.model.key, self.seed, self.connected, self.index, self.count
                 return np.__version__, stream
             # No key covers all that a caller's code depends on, so we go by the graphs it draws.
@@ -121,18 +121,18 @@ class _Chunk:
                 return work()
             return stored((fingerprint(__name__), identity(), about), finished)
 
-        def compute(group: tuple[str, ...]) -> Columns:
+        def compute(group: Sequence[str]) -> Columns:
             if not alone and not stop[0]:
-                warm_up(drawn()[0], by_module(names), ticks)
+                warm_up(drawn()[0], layout.groups, ticks)
             return Task(drawn()[0], group, Limits(ticks))(stop)
 
         columns, dropped = remembered(lambda: (compute(()), drawn()[1]))
-        for module, group in by_module(names).items():
+        for module, group in layout.groups.items():
             columns |= remembered(
                 partial(compute, group),
                 fingerprint(module),
                 sorted(group),
-                ticks if PROPERTIES[group[0]].hard else None,
+                ticks if group[0] in layout.hard else None,
             )
         graphs = [x.simple() for x in self.graphs(drawn()[0])] if with_graphs else []
         return columns, dropped, graphs
@@ -217,7 +217,7 @@ def sample(
     [2.0, 2.0, 2.0]
     """
     functions, ticks, workers = Functions(properties), to_ticks(budget), worker_count(jobs)
-    names, cache, model = functions.built_in, choice("cache", cache), as_model(model)
+    layout, cache, model = functions.built_in, choice("cache", cache), as_model(model)
     normalize, shown = choice("normalize", normalize), is_shown(progress)
     chunks = _chunks(model, count, seed, connected)
     dropped: set[str] = set()
@@ -230,13 +230,13 @@ def sample(
         return columns
 
     if connected != "largest":
-        check_size(names, model.vertex_count)
-    options = names, ticks, cache, bool(functions.values), workers == 1
+        check_size(layout.names, model.vertex_count)
+    options = layout, ticks, cache, bool(functions.values), workers == 1
     tasks = (partial(chunk.measure, *options) for chunk in chunks)
     with (
         progress_line(shown, count) as bar,
         closing(run_all(tasks, workers, stop_flag())) as results,
     ):
-        table = to_frame(map(columns_of, results), names, normalize, bar)
+        table = to_frame(map(columns_of, results), layout, normalize, bar)
     warn_dropped(dropped)
     return functions.join(table)

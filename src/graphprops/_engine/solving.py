@@ -10,15 +10,16 @@ import numpy as np
 from graphprops._engine.columns import OFFSETS
 from graphprops._engine.progress import is_shown, progress_line
 from graphprops._engine.tasks import Budget, Limits, Task
-from graphprops._engine.workers import interruptible, stop_flag
-from graphprops._kernels.batch import Batch
+from graphprops._engine.workers import on_threads, stop_flag
 from graphprops._kernels.compiling import Ints
 from graphprops.graph import Graph, as_graph, warn_dropped
+from graphprops.models.base import pack
 from graphprops.properties.registry import PROPERTIES, check_size
-from graphprops.solvers.driver import Answer
 from graphprops.solvers.elimination_tree import elimination_tree
 
 Witness = TypeVar("Witness")
+#: A lower bound, an upper bound, and a witness to that with an entry for each vertex.
+Answer = tuple[int, int, Ints]
 
 
 @dataclass(frozen=True)
@@ -51,12 +52,12 @@ def _solve(name: str, source: Any, limits: Limits, progress: bool | None) -> Bou
     n = graph.vertex_count
     check_size(name, n)
     warn_dropped(graph.dropped, stacklevel=4)
-    task = Task(Batch.of([n], [graph.edges]), [name], limits)
+    task = Task(pack([graph]), [name], limits)
     if n <= PROPERTIES[name].brief_vertices:
         task(stop_flag())
     else:
         with progress_line(shown, 1, task.news):
-            interruptible([task], 1, stop_flag())
+            list(on_threads([task], 1, stop_flag()))
     return _DECODERS[name](graph, *task.bounds[0].tolist(), task.witnesses)
 
 
@@ -80,12 +81,12 @@ def _decomposition(graph: Graph, lower: int, width: int, order: Ints) -> Bounds[
     """
     import networkx as nx
 
-    names = [graph.labels[v] for v in order.tolist()]
-    root = max(len(order) - width - 1, 0)
-    ends = np.argsort(order)[graph.edges]
-    tails, heads = np.minimum(ends[:, 0], ends[:, 1]), np.maximum(ends[:, 0], ends[:, 1])
+    names, root = [graph.labels[v] for v in order.tolist()], max(len(order) - width - 1, 0)
+    one, other = order.argsort()[graph.edges.T]
+    tails, heads = np.minimum(one, other), np.maximum(one, other)
+    early = tails < root
     later: list[set[int]] = [set() for _ in range(root)]
-    for tail, head in zip(tails[tails < root].tolist(), heads[tails < root].tolist(), strict=True):
+    for tail, head in zip(tails[early].tolist(), heads[early].tolist(), strict=True):
         later[tail].add(head)
     bags, parents = [], []
     for place, around in enumerate(later):

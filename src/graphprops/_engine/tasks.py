@@ -4,7 +4,7 @@ import math
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import lru_cache
 from importlib import import_module
 from numbers import Real
@@ -20,7 +20,7 @@ from graphprops.properties.registry import ALWAYS, PROPERTIES
 from graphprops.solvers.budget import DEFAULT_BUDGET, to_ticks
 from graphprops.solvers.driver import nothing_known
 
-#: Raw values by name, with NaN for a missing one. A hard property has a row of bounds a graph.
+#: Raw values by column, with NaN for a missing one. A hard property's own has its upper bound.
 Columns = dict[str, Any]
 Budget = float | Literal["auto"] | None
 _module = lru_cache(import_module)
@@ -65,21 +65,20 @@ class Task:
     def __call__(self, stop: Ints) -> Columns:
         batch, (ticks, seconds) = self.batch, self.limits
         if not self.names:
-            edges = batch.starts[1:] - batch.starts[:-1]
-            return dict(zip(ALWAYS, (batch.sizes, edges, are_connected(*batch)), strict=True))
+            values = batch.sizes, batch.edge_counts(), are_connected(*batch)
+            return dict(zip(ALWAYS, values, strict=True))
         module = _module(PROPERTIES[self.names[0]].module)
         if not self.is_hard:
             values = module.columns(batch, self.names, stop)
             unfinished = [np.full(len(batch.sizes), np.nan)] * len(values) if stop[0] else None
             return dict(zip(self.names, unfinished or values, strict=True))
         await_helper(module.__name__)
-        if ticks and seconds < math.inf and len(batch.sizes) == 1:
-            with _alarm(seconds, stop) as halt:
-                module.bound_batch(*batch, ticks, halt, self.bounds, self.witnesses)
-        else:
-            module.bound_batch(*batch, ticks, stop, self.bounds, self.witnesses)
+        is_timed = ticks and seconds < math.inf and len(batch.sizes) == 1
+        with _alarm(seconds, stop) if is_timed else nullcontext(stop) as halt:
+            module.bound_batch(batch, ticks, halt, self.bounds, self.witnesses)
         self.has_gaps = bool(stop[0]) and len(batch.sizes) > 1
-        return {self.names[0]: self.bounds}
+        lower, upper = self.bounds[:, 0], self.bounds[:, 1]
+        return dict(zip(PROPERTIES[self.names[0]].columns, (upper, lower, upper), strict=True))
 
     def news(self) -> str:
         """Return a solver's bounds so far on a single graph, in words, or else nothing."""

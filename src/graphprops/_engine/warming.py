@@ -45,7 +45,7 @@ def warm_up(batch: Batch, modules: Iterable[str], ticks: int) -> None:
     with _lock:
         new = [x for x in wanted if _is_new(x, 0 if x == _SLOW[0] else words)]
         for module in new[1:]:
-            arguments = *batch.part(largest, largest + 1), min(ticks, _BRIEFLY), stop_flag()
+            arguments = batch.part(largest, largest + 1), min(ticks, _BRIEFLY), stop_flag()
             with suppress(OSError), tempfile.TemporaryFile() as job:
                 pickle.dump((module, arguments), job)
                 job.seek(0)

@@ -8,9 +8,8 @@ import os
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future
-from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from numbers import Integral
@@ -19,9 +18,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from graphprops._kernels.compiling import Ints
+from graphprops._kernels.compiling import Ints, settle
 
 Result = TypeVar("Result")
+Tasks = Iterable[Callable[[Ints], Result]]
 #: Tasks taken ahead for each worker, so that one slow graph does not idle the others.
 AHEAD = 16
 
@@ -31,46 +31,37 @@ def stop_flag() -> Ints:
     return np.zeros(1, np.int64)
 
 
-@contextmanager
-def _threads(count: int, stop: Ints) -> Iterator[Callable[[Callable[[Ints], Any]], Future[Any]]]:
-    """Yield a function that hands a task to one of `count` threads, and stop them on leaving.
+def on_threads(tasks: Tasks[Result], workers: int, stop: Ints) -> Generator[Result, None, None]:
+    """Yield each ``task(stop)`` in order, taking tasks only a little ahead of their results.
 
-    A ``ThreadPoolExecutor`` would keep an interrupted program alive until numba finished compiling.
+    The flag is raised at the end, or if the wait is cut short. A ``ThreadPoolExecutor`` would keep
+    an interrupted program alive until numba finished compiling.
     """
-    started, is_open = 0, True
     queue: SimpleQueue[Any] = SimpleQueue()
+    running: deque[Future[Result]] = deque()
+    started = 0
 
     def serve() -> None:
-        while (item := queue.get()) and is_open:
-            task, outcome = item
-            try:
-                outcome.set_result(task(stop))
-            except BaseException as error:
-                outcome.set_exception(error)
-
-    def submit(task: Callable[[Ints], Result]) -> Future[Result]:
-        nonlocal started
-        outcome: Future[Result] = Future()
-        queue.put((task, outcome))
-        if started < count:
-            started += 1
-            threading.Thread(target=serve, daemon=True).start()
-        return outcome
+        for outcome, task in iter(queue.get, None):
+            settle(outcome, task, stop)
 
     try:
-        yield submit
+        for task in tasks:
+            running.append(Future())
+            queue.put((running[-1], task))
+            if started < workers:
+                started += 1
+                threading.Thread(target=serve, daemon=True).start()
+            while running and (running[0].done() or len(running) > AHEAD * workers):
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
     finally:
-        stop[0], is_open = 1, False
+        stop[0] = 1
+        for outcome in running:
+            outcome.cancel()
         for _ in range(started):
             queue.put(None)
-
-
-def interruptible(
-    tasks: Iterable[Callable[[Ints], Result]], workers: int, stop: Ints
-) -> list[Result]:
-    """Return each ``task(stop)``. The flag is raised at the end, or if the wait is cut short."""
-    with _threads(workers, stop) as submit:
-        return [outcome.result() for outcome in list(map(submit, tasks))]
 
 
 def worker_count(jobs: int | None) -> int:
@@ -92,27 +83,16 @@ def _thread_pools() -> Any:
     return import_module("threadpoolctl").ThreadpoolController()
 
 
-def run_all(
-    tasks: Iterable[Callable[[Ints], Result]], workers: int, stop: Ints
-) -> Generator[Result, None, None]:
-    """Yield each ``task(stop)`` in order, taking tasks only a little ahead of their results.
-
-    Workers are threads, unless ``joblib.parallel_config`` has named a back end such as Dask's.
-    """
+def run_all(tasks: Tasks[Result], workers: int, stop: Ints) -> Generator[Result, None, None]:
+    """Do many tasks `on_threads`, unless ``joblib.parallel_config`` has named another back end."""
     if joblib := sys.modules.get("joblib"):
         backend, _ = joblib.parallel.get_active_backend(prefer="threads")
         if not getattr(backend, "uses_threads", False):
             parallel = joblib.Parallel(n_jobs=-1, batch_size=1, return_as="generator")
             yield from parallel(joblib.delayed(_unstoppable)(task) for task in tasks)
             return
-    running: deque[Future[Result]] = deque()
-    with _thread_pools().limit(limits=1, user_api="blas"), _threads(workers, stop) as submit:
-        for task in tasks:
-            running.append(submit(task))
-            while running and (running[0].done() or len(running) > AHEAD * workers):
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        yield from on_threads(tasks, workers, stop)
 
 
 def _unstoppable(task: Callable[[Ints], Result]) -> Result:

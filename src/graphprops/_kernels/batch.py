@@ -28,6 +28,9 @@ class Batch(NamedTuple):
             np.concatenate(edge_lists, out=edges)
         return cls(np.array(sizes, np.int64), starts, edges)
 
+    def edge_counts(self) -> Ints:
+        return self.starts[1:] - self.starts[:-1]
+
     def edges_of(self, index: int) -> Ints:
         return self.edges[self.starts[index] : self.starts[index + 1]]
 

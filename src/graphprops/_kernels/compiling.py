@@ -78,17 +78,19 @@ def _compile(function: Any, *args: Any) -> Any:
                 gc.enable()
 
 
-def _compile_aside(function: Any, *args: Any) -> Any:
-    """Compile on a thread that gets no signals. In a callback from LLVM, Ctrl-C would be lost."""
-    outcome: Future[Any] = Future()
-
-    def work() -> None:
+def settle(outcome: Future[Any], function: Callable[..., Any], *args: Any) -> None:
+    """Call a function, and hand its result or its error to a future, unless that was cancelled."""
+    if outcome.set_running_or_notify_cancel():
         try:
-            outcome.set_result(_compile(function, *args))
+            outcome.set_result(function(*args))
         except BaseException as error:
             outcome.set_exception(error)
 
-    threading.Thread(target=work, daemon=True).start()
+
+def _compile_aside(function: Any, *args: Any) -> Any:
+    """Compile on a thread that gets no signals. In a callback from LLVM, Ctrl-C would be lost."""
+    outcome: Future[Any] = Future()
+    threading.Thread(target=settle, args=(outcome, _compile, function, *args), daemon=True).start()
     return outcome.result()
 
 

@@ -32,11 +32,7 @@ def _find(name: str) -> Any:
         known = {key: x for key, x in runpy.run_path(file).items() if callable(x)}
     else:
         known = {key: x for key, x in vars(nx.generators).items() if callable(x)}
-        known |= {
-            key: getattr(models, key)
-            for key in models.__all__
-            if hasattr(getattr(models, key), "_seed_name")
-        }
+        known |= {model.__name__: model for model in models.BUILT_IN}
     if name not in known:
         hint = "".join(f" Did you mean {x}?" for x in get_close_matches(name, known, 1))
         kinds = "model of graphprops or generator of NetworkX, nor is it FILE.py:FUNCTION"

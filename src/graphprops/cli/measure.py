@@ -77,6 +77,7 @@ def measure(
     """
     if not files and (sys.stdin is None or sys.stdin.isatty()):
         raise click.UsageError("Name a FILE, or pipe graphs in.")
+    from graphprops._engine.columns import layout_of
     from graphprops._engine.measuring import Measurement
     from graphprops._engine.progress import is_shown, progress_line
     from graphprops._engine.tasks import Limits
@@ -93,7 +94,7 @@ def measure(
         raise click.UsageError(str(error)) from None
     if witnesses and not set(names) & set(gp.HARD):
         raise click.UsageError(f"--witnesses needs one of the properties {', '.join(gp.HARD)}")
-    work = Measurement(names, limits, worker_count(jobs))
+    work = Measurement(layout_of(names), limits, worker_count(jobs))
     folder = WitnessFolder(witnesses, files) if witnesses else None
     with progress_line(is_shown(None), None, work.news) as bar, _ctrl_c_cuts_short(work):
         run = _Run(work, normalize, reading, largest_component, folder, bar)
@@ -172,7 +173,7 @@ class _Run:
         stems = (f"{Path(name).name}.{number}" for number in count(1))
         for part in read_parts(file, **self.reading):
             for gathered in self._measured(list(map(self._prepared, part)), stems):
-                table = to_frame(gathered, self.work.names, self.normalize, self.bar)
+                table = to_frame(gathered, self.work.layout, self.normalize, self.bar)
                 gaps = table.isna()
                 self.unproved |= gaps.filter(gp.HARD)[table["vertices"] > 1].any(axis=None)
                 self.disconnected |= gaps.filter(gp.POLYNOMIAL)[~table["connected"]].any(axis=None)

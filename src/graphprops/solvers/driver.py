@@ -11,8 +11,6 @@ from graphprops._kernels.compiling import Flags, Ints, pasted
 from graphprops._kernels.sets import NARROW, WIDEST, Sets, WidthToken
 from graphprops.solvers.budget import Meter
 
-#: A lower bound, an upper bound, and a witness to that with an entry for each vertex.
-Answer = tuple[int, int, Ints]
 #: Graphs of kind i have up to ``_LIMITS[i]`` vertices. A kernel takes no empty one, and no wider.
 _LIMITS = np.array([0, NARROW, 2 * NARROW, 4 * NARROW, WIDEST])
 _TOKENS = {kind: sets.width_token(n) for kind, n in enumerate(_LIMITS.tolist()) if n}
@@ -55,7 +53,8 @@ class Solver(NamedTuple):
     kernel: Callable[[Job], None]
     #: Tells which graphs of a batch go straight to the kernel.
     is_direct: Callable[[Batch], Flags]
-    solve_large: Callable[[int, Ints, int, Ints, Ints], Answer]
+    #: Takes n, edges, ticks, the stop flag and a pair of bounds to close. Returns the witness.
+    solve_large: Callable[[int, Ints, int, Ints, Ints], Ints]
 
     def search(
         self,
@@ -80,36 +79,22 @@ class Solver(NamedTuple):
         return bounds, witnesses
 
     def bound_batch(
-        self,
-        sizes: Ints,
-        starts: Ints,
-        edges: Ints,
-        ticks: int,
-        stop: Ints,
-        bounds: Any = None,
-        witnesses: Any = None,
-    ) -> Ints:
-        """Return a lower and an upper bound for each simple graph of a batch.
+        self, batch: Batch, ticks: int, stop: Ints, bounds: Any = None, witnesses: Any = None
+    ) -> tuple[Ints, Ints]:
+        """Return a lower and an upper bound for each simple graph of a batch, and the witnesses.
 
         If `bounds` is given, with 0 and n in each row, it follows them as they close. `witnesses`
         starts as a 1 for each vertex. A stop leaves the later graphs as they were.
         """
-        batch = Batch(sizes, starts, edges)
-        direct = self.is_direct(batch)
+        sizes, direct = batch.sizes, self.is_direct(batch)
         allowed = np.full(len(sizes), ticks)
         bounds, witnesses = self.search(batch, direct, allowed, stop, bounds, witnesses)
         if large := (~direct).nonzero()[0].tolist():
             ends = sizes.cumsum()
             for index in large:
-                n, own, live = int(sizes[index]), batch.edges_of(index), bounds[index]
-                live[0], live[1], witness = self.solve_large(n, own, ticks, stop, live)
+                n, own = int(sizes[index]), batch.edges_of(index)
+                witness = self.solve_large(n, own, ticks, stop, bounds[index])
                 witnesses[ends[index] - n : ends[index]] = witness
                 if stop[0]:
                     break
-        return bounds
-
-    def solve(self, n: int, edges: Ints, ticks: int, stop: Ints, live: Any = None) -> Answer:
-        """Bound one simple graph. The pair `live`, from 0 and n, follows the closing bounds."""
-        live, witness = np.array([0, n]) if live is None else live, np.ones(n, np.int64)
-        self.bound_batch(*Batch.of([n], [edges]), ticks, stop, live[None], witness)
-        return live[0], live[1], witness
+        return bounds, witnesses

@@ -68,7 +68,7 @@ class Parts:
         """Find the quick bounds, which neither the budget nor the stop flag cuts short."""
         self.solver, self.parts, self.live, self.ends = solver, parts, live, parts.sizes.cumsum()
         self.meter = Meter(np.zeros(1, np.int64), np.zeros(1, np.int64))
-        is_dense = np.diff(parts.starts) > _DENSE * parts.sizes
+        is_dense = parts.edge_counts() > _DENSE * parts.sizes
         direct = solver.is_direct(parts) | (is_dense & (parts.sizes <= WIDEST))
         bounds, self.orders = solver.search(parts, direct, 0 * parts.sizes, self.meter.stop)
         self.uppers, live[0] = bounds[:, 1] + ~direct, bounds[:, 0].max(initial=live[0])

@@ -7,8 +7,7 @@ from graphprops._kernels.batch import Batch, split
 from graphprops._kernels.compiling import Flags, Ints, kernel
 from graphprops._kernels.sets import NARROW
 from graphprops.solvers.dissection import rank_tree
-from graphprops.solvers.driver import Answer, Solver
-from graphprops.solvers.elimination_tree import elimination_tree
+from graphprops.solvers.driver import Solver
 from graphprops.solvers.large import Parts
 from graphprops.solvers.treedepth.schedule import bound_each
 
@@ -18,15 +17,14 @@ _THIN = 40
 
 def _is_direct(batch: Batch) -> Flags:
     """Tell which graphs go straight to the search: small ones, unless they could be long cycles."""
-    return batch.sizes <= np.where(np.diff(batch.starts) > batch.sizes, NARROW, _THIN)
+    return batch.sizes <= np.where(batch.edge_counts() > batch.sizes, NARROW, _THIN)
 
 
-def _solve_large(n: int, edges: Ints, ticks: int, stop: Ints, live: Ints) -> Answer:
+def _solve_large(n: int, edges: Ints, ticks: int, stop: Ints, live: Ints) -> Ints:
     batch, first, vertices = split(n, edges)
     parts = Parts(SOLVER, batch, live, _depth_first_bound)
     parts.close(ticks, stop)
-    order = vertices[parts.orders + np.repeat(first[:-1], batch.sizes)]
-    return live[0], elimination_tree(n, edges, order)[1], order
+    return vertices[parts.orders + np.repeat(first[:-1], batch.sizes)]
 
 
 @kernel
@@ -55,4 +53,4 @@ def _depth_first_bound(first: Ints, neighbours: Ints) -> int:
 
 
 SOLVER = Solver(bound_each, _is_direct, _solve_large)
-solve, bound_batch = SOLVER.solve, SOLVER.bound_batch
+bound_batch = SOLVER.bound_batch

@@ -10,18 +10,18 @@ import numpy as np
 from graphprops._kernels.batch import split
 from graphprops._kernels.compiling import Ints
 from graphprops._kernels.sets import NARROW, width_token
-from graphprops.solvers.driver import Answer, Solver
+from graphprops.solvers.driver import Solver
 from graphprops.solvers.large import Parts
 from graphprops.solvers.treewidth.reductions import detach, reduce
 from graphprops.solvers.treewidth.safe_separators import bound_each, end_at_zero
 
 
-def _solve_large(n: int, edges: Ints, ticks: int, stop: Ints, live: Ints) -> Answer:
+def _solve_large(n: int, edges: Ints, ticks: int, stop: Ints, live: Ints) -> Ints:
     lower, head, edges = reduce(n, edges)
     live[0] = max(live[0], lower)
     if len(head) == n:
         live[1] = lower
-        return lower, lower, head
+        return head
     copies, edges = detach(n, edges, NARROW)
     batch, first, vertices = split(copies + n, edges)
     parts = Parts(SOLVER, batch, live, None)
@@ -30,8 +30,8 @@ def _solve_large(n: int, edges: Ints, ticks: int, stop: Ints, live: Ints) -> Ans
     for index in range(copies):
         end_at_zero(batch.edges_of(index), parts.order_of(index), width_token(NARROW))
     order = vertices[parts.orders + np.repeat(first[:-1], batch.sizes)] - copies
-    return live[0], live[1], np.append(head, order[(order >= 0) & ~np.isin(order, head)])
+    return np.append(head, order[(order >= 0) & ~np.isin(order, head)])
 
 
 SOLVER = Solver(bound_each, lambda batch: batch.sizes <= NARROW, _solve_large)
-solve, bound_batch = SOLVER.solve, SOLVER.bound_batch
+bound_batch = SOLVER.bound_batch

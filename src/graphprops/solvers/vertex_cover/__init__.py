@@ -8,7 +8,7 @@ from graphprops._kernels.batch import Batch, neighbour_lists, split
 from graphprops._kernels.compiling import Flags, Ints
 from graphprops._kernels.sets import NARROW, WIDEST
 from graphprops.solvers.budget import UNLIMITED, Meter, spend
-from graphprops.solvers.driver import Answer, Solver, nothing_known
+from graphprops.solvers.driver import Solver, nothing_known
 from graphprops.solvers.vertex_cover.branching import cover_each
 from graphprops.solvers.vertex_cover.large import anneal, clique_bound
 from graphprops.solvers.vertex_cover.reductions import FOLDED, IN, reduce
@@ -21,11 +21,11 @@ _Lists = tuple[Ints, Ints, Ints]
 
 def _is_direct(batch: Batch) -> Flags:
     """Tell which graphs go straight to the search: larger ones only if dense, or nearly forests."""
-    sizes, edges = batch.sizes, np.diff(batch.starts)
+    sizes, edges = batch.sizes, batch.edge_counts()
     return sizes <= np.where((edges > sizes**2 // 8) | (edges <= sizes), 2 * NARROW, NARROW)
 
 
-def _solve_large(n: int, edges: Ints, ticks: int, stop: Ints, live: Ints) -> Answer:
+def _solve_large(n: int, edges: Ints, ticks: int, stop: Ints, live: Ints) -> Ints:
     """The witness has a 1 for each vertex of the best cover found."""
     rounds, size, rest, is_reduced = reduce(n, edges)
     parts, first, vertices = split(size, rest)
@@ -52,7 +52,7 @@ def _solve_large(n: int, edges: Ints, ticks: int, stop: Ints, live: Ints) -> Ans
     cover = covers[np.argsort(vertices)]
     for fate, names in reversed(rounds):
         cover = np.append(cover, 0)[names] ^ np.isin(fate, (IN, FOLDED))
-    return live[0], live[1], cover
+    return cover
 
 
 def _steps(
@@ -88,4 +88,4 @@ def _steps(
 
 
 SOLVER = Solver(cover_each, _is_direct, _solve_large)
-solve, bound_batch = SOLVER.solve, SOLVER.bound_batch
+bound_batch = SOLVER.bound_batch
