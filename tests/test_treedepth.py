@@ -256,3 +256,10 @@ def test_live_bounds_close_and_a_stop_keeps_them():
 
 def test_stop_flag_ends_an_unlimited_search():
     assert_stop_flag_ends_the_search(treedepth, nx.gnp_random_graph(120, 0.08, 0))
+
+
+def test_the_lower_bound_rises_even_while_the_whole_search_seems_in_reach():
+    """On these the search's backlog stays short for a long time."""
+    graphs = [nx.random_geometric_graph(120, 0.2, seed=seed) for seed in range(8)]
+    lower, upper = batch_bounds(graphs, to_ticks(200_000)).sum(axis=0)
+    assert lower > 0.8 * upper

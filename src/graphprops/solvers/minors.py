@@ -66,3 +66,14 @@ def induce(rows: Sets, vertices: Set, target: Sets, names: Ints) -> int:
     for index, v in enumerate(vertices):
         names[index] = v
     return ticks
+
+
+@inner_leaf
+def worst_part(parts: Sets, uppers: Ints) -> tuple[int, int]:
+    """Return the part with the greatest bound, the smallest if several tie, and the next bound."""
+    at = rival = 0
+    for other in range(1, len(parts)):
+        rival = max(rival, min(uppers[at], uppers[other]))
+        if (uppers[other], len(parts[at])) > (uppers[at], len(parts[other])):
+            at = other
+    return at, rival

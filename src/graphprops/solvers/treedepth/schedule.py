@@ -15,7 +15,7 @@ from graphprops._kernels.sets import Sets, all_vertices, component, cost_factor,
 from graphprops._kernels.tallies import Bytes, tally_table
 from graphprops.solvers.budget import Meter, grown, lend, memory_for, spend
 from graphprops.solvers.driver import Job, unpack
-from graphprops.solvers.minors import contract, induce
+from graphprops.solvers.minors import contract, induce, worst_part
 from graphprops.solvers.treedepth.separator_walk import (
     Scratch,
     eliminate,
@@ -129,8 +129,11 @@ def _whose_turn(whole: _Search, has_minors: bool, used: Ints) -> int:
     if used[_WALK] < early + used[_WHOLE] / (6 + 70 * whole.density) + used[_MINOR] // 6:
         return _WALK
     backlog = (state[COUNT] - state[EXTENDED]) * (used[_WHOLE] / (state[EXTENDED] + 1))
-    in_reach = (1 + _EASING * whole.density**2 / n) * (used[_WALK] + used[_WHOLE] + used[_MINOR])
-    return _MINOR if has_minors and backlog > in_reach else _WHOLE
+    easing = 1 + _EASING * whole.density**2 / n
+    is_far = backlog > easing * (used[_WALK] + used[_WHOLE] + used[_MINOR])
+    # A short backlog may yet last for long, so the minors always get a share: a fifth at most.
+    is_due = used[_WHOLE] > (4 + easing) * used[_MINOR] + easing * stride / 8
+    return _MINOR if has_minors and (is_far or is_due) else _WHOLE
 
 
 @pasted
@@ -214,10 +217,7 @@ def bound_each(job: Job) -> None:
         live[0] = max(live[0], width + 1)
         spend(meter, ticks)
         while True:
-            top = rival = 0
-            for part in range(1, count):
-                rival = max(rival, min(heights[top], heights[part]))
-                top = part if heights[part] > heights[top] else top
+            top, rival = worst_part(parts[:count], heights)
             members, upper = parts[top], heights[top]
             live[1] = max(live[0], upper)
             if live[0] == live[1] or not spend(meter, 0):

@@ -23,7 +23,7 @@ from graphprops._kernels.sets import (
 )
 from graphprops.solvers.budget import Meter, memory_for, spend
 from graphprops.solvers.driver import Job, unpack
-from graphprops.solvers.minors import contract, induce
+from graphprops.solvers.minors import contract, induce, worst_part
 from graphprops.solvers.treewidth.min_fill import min_fill, width_of
 from graphprops.solvers.treewidth.schedule import tighten
 
@@ -109,17 +109,6 @@ def end_at_zero(edges: Ints, order: Ints, token: WidthToken) -> None:
     _perfect_order(rows, all_vertices(rows), order)
 
 
-@inner_leaf
-def _widest(pieces: Sets, widths: Ints) -> tuple[int, int]:
-    """Return the widest piece, the smallest if several tie, and the next one's width."""
-    at = rival = 0
-    for other in range(1, len(pieces)):
-        rival = max(rival, min(widths[at], widths[other]))
-        if (widths[other], len(pieces[at])) > (widths[at], len(pieces[other])):
-            at = other
-    return at, rival
-
-
 @inner
 def _solve_by_pieces(rows: Sets, order: Ints, live: Ints, meter: Meter) -> None:
     """Close the bounds `live`, and improve the order to match. `rows` gains the separators' edges.
@@ -134,7 +123,7 @@ def _solve_by_pieces(rows: Sets, order: Ints, live: Ints, meter: Meter) -> None:
     put(orders[0], order)
     count, widths[0] = 1, upper
     while live[0] < live[1] and spend(meter, 0):
-        at, rival = _widest(pieces[:count], widths)
+        at, rival = worst_part(pieces[:count], widths)
         size, before = len(pieces[at]), count
         spend(meter, 100 + induce(rows, pieces[at], local, names))
         if is_whole[at]:
@@ -152,7 +141,7 @@ def _solve_by_pieces(rows: Sets, order: Ints, live: Ints, meter: Meter) -> None:
             widths[part], more = min_fill(graph, orders[part], work, scratch)
             _, live[0], yet_more = contract(graph, work, 0, live[0], 0)
             spend(meter, 100 + ticks + more + yet_more)
-        width = widths[_widest(pieces[:count], widths)[0]]
+        width = widths[worst_part(pieces[:count], widths)[0]]
         if width < upper:
             upper = width
             put(filled, rows)
