@@ -22,7 +22,7 @@ from solving import (
 from graphprops._engine.workers import stop_flag
 from graphprops._kernels.batch import neighbour_lists
 from graphprops.solvers import large, treedepth, treewidth
-from graphprops.solvers.budget import DEFAULT_BUDGET, UNLIMITED, Meter, to_ticks
+from graphprops.solvers.budget import DEFAULT_BUDGET, UNLIMITED, endless_meter, to_ticks
 from graphprops.solvers.dissection import _separate
 from graphprops.solvers.elimination_tree import elimination_tree
 from graphprops.solvers.improving import Ordering
@@ -82,7 +82,7 @@ def test_orders_and_quick_bounds_on_graphs_that_can_be_checked(solver):
     for graph in filter(nx.is_connected, random_graphs(200, 2, 15, seed=7)):
         n, edges = arrays(graph)
         truth = (true_treedepth if by_depth else true_treewidth)(n, edges)
-        ordering = Ordering(n, edges, by_depth)
+        ordering = Ordering(n, edges, by_depth, endless_meter())
         list(ordering.improve(2, ordering.meter))
         assert value_of(solver, ordering.order(), edges) == ordering.upper >= truth
         assert large._density_bound(ordering) + by_depth <= truth
@@ -96,10 +96,7 @@ def test_each_cut_is_as_small_as_networkx_finds():
         n = int(rng.integers(8, 60))
         graph = nx.connected_watts_strogatz_graph(n, 4, rng.random() ** 3, seed=seed)
         held, cut, table = int(rng.integers(1, n // 2)), np.empty(n, int), np.full((4, n), FAR)
-        lists, meter = (
-            neighbour_lists(n, np.array(graph.edges)),
-            Meter(np.array([UNLIMITED]), stop_flag()),
-        )
+        lists, meter = neighbour_lists(n, np.array(graph.edges)), endless_meter()
         count, _ = _separate(*lists, np.arange(n), held, cut, table, meter)
         graph.add_edges_from(("source", v) for v in range(held))
         graph.add_edges_from(("sink", v) for v in range(n - held, n))
@@ -113,7 +110,7 @@ def test_minors_of_partial_k_trees_never_overstate():
     for k in (3, 6, 12, 40):
         graph = k_tree(1500, k, rng, keep=0.7)
         graph = graph.subgraph(max(nx.connected_components(graph), key=len))
-        ordering = Ordering(*arrays(graph), by_depth=False)
+        ordering = Ordering(*arrays(graph), by_depth=False, meter=endless_meter())
         for size in (len(graph), 400, 128):
             least, minor = large._minor(ordering, size)
             lower = solve(treewidth, minor.sizes[0], minor.edges, 10**7, stop_flag())[0]
@@ -162,6 +159,13 @@ def test_large_graphs_get_useful_bounds(ticks):
     hubs.add_edges_from(itertools.combinations(range(2800, 3000), 2))
     lower, upper = solved(treewidth, hubs, ticks)
     assert 199 <= lower <= upper <= 1000
+
+
+@both
+@pytest.mark.parametrize("seed", range(3))
+def test_a_modest_budget_raises_the_lower_bound_of_a_part_that_fits_the_widest_sets(solver, seed):
+    graph = nx.gnp_random_graph(900, 0.008, seed=seed)
+    assert solved(solver, graph, to_ticks(100_000))[0] > 1.3 * solved(solver, graph, 0)[0]
 
 
 def several_parts():

@@ -3,6 +3,8 @@
 from numbers import Real
 from typing import NamedTuple
 
+import numpy as np
+
 from graphprops._kernels.compiling import Ints, inner_inline
 
 #: Steps that a solver may spend on one graph. A step takes about a microsecond.
@@ -26,6 +28,11 @@ class Meter(NamedTuple):
 
     left: Ints
     stop: Ints
+
+
+def endless_meter() -> Meter:
+    """Return a meter for the quick bounds, which neither the budget nor a stop cuts short."""
+    return Meter(np.array([UNLIMITED]), np.zeros(1, np.int64))
 
 
 @inner_inline

@@ -12,7 +12,7 @@ import numpy as np
 
 from graphprops._kernels.batch import distinct_edges, neighbour_lists
 from graphprops._kernels.compiling import Flags, Ints
-from graphprops.solvers.budget import UNLIMITED, Meter, spend
+from graphprops.solvers.budget import Meter, spend
 from graphprops.solvers.dissection import dissect, spread
 from graphprops.solvers.elimination_tree import elimination_tree
 from graphprops.solvers.orders import merge_subtrees, survey, sweep
@@ -41,15 +41,15 @@ def breadth_first(lists: tuple[Ints, Ints], source: int) -> Ints:
 class Ordering:
     """The best order so far: the lowest if `by_depth`, and else the narrowest."""
 
-    def __init__(self, n: int, edges: Ints, by_depth: bool) -> None:
-        """Run each method once, whatever the budget."""
+    def __init__(self, n: int, edges: Ints, by_depth: bool, meter: Meter) -> None:
+        """Run each method once. The meter must not run out."""
         self.n, self.by_depth, self.upper, self.tries = n, by_depth, n + 1, 0
         # Numbering the vertices as a search meets them keeps neighbours close in memory.
         self.names = breadth_first(neighbour_lists(n, edges), 0)
         self.edges = distinct_edges(n, np.argsort(self.names)[edges])
         self.lists, self.degrees = neighbour_lists(n, self.edges), np.bincount(self.edges.ravel())
         self.seed, self.random = np.ones(1, np.int64), np.random.default_rng(0)
-        self.meter = Meter(np.array([UNLIMITED]), np.zeros(1, np.int64))
+        self.meter = meter
         methods: list[Method] = [self._dissect, self._greedy, self._sweep]
         methods = methods[:2] if by_depth else methods
         #: The size of the largest subtree on which each method is worth a try.

@@ -7,7 +7,7 @@ import numpy as np
 from graphprops._kernels.batch import Batch, component_leaders, distinct_edges
 from graphprops._kernels.compiling import Ints
 from graphprops._kernels.sets import NARROW, WIDEST
-from graphprops.solvers.budget import UNLIMITED, Meter, lend, spend
+from graphprops.solvers.budget import UNLIMITED, Meter, endless_meter, lend, spend
 from graphprops.solvers.driver import Solver
 from graphprops.solvers.improving import Ordering, breadth_first
 
@@ -17,6 +17,9 @@ _FIRST_TURN, _LAST_TURN = 12_000_000, 4_000_000_000
 _PATIENCE_BEFORE_SEARCH, _PATIENCE = 3, 12
 #: A part with more edges than this for each vertex is left to the search, if it fits.
 _DENSE = 16
+#: Up to the first size, the search's own quick bounds cost no more than an `Ordering`. Beyond the
+#: second, a minor in the narrowest sets raises the lower bound sooner than the search does.
+_QUICK_SETS, _WITH_MINORS = WIDEST // 2, 2 * NARROW
 
 
 def _density_bound(ordering: Ordering) -> int:
@@ -67,34 +70,37 @@ class Parts:
     ) -> None:
         """Find the quick bounds, which neither the budget nor the stop flag cuts short."""
         self.solver, self.parts, self.live, self.ends = solver, parts, live, parts.sizes.cumsum()
-        self.meter = Meter(np.zeros(1, np.int64), np.zeros(1, np.int64))
+        self.meter = endless_meter()
         is_dense = parts.edge_counts() > _DENSE * parts.sizes
         direct = solver.is_direct(parts) | (is_dense & (parts.sizes <= WIDEST))
-        bounds, self.orders = solver.search(parts, direct, 0 * parts.sizes, self.meter.stop)
+        ticks = 0 * parts.sizes
+        bounds, self.orders = solver.search(parts, direct, ticks, self.meter.stop)
+        spend(self.meter, -ticks.sum())
         self.uppers, live[0] = bounds[:, 1] + ~direct, bounds[:, 0].max(initial=live[0])
         self.orderings: dict[int, Ordering] = {}
         for index in np.flatnonzero(~direct).tolist():
             n, edges = int(parts.sizes[index]), parts.edges_of(index)
-            ordering = self.orderings[index] = Ordering(n, edges, bool(depth_bound))
+            ordering = self.orderings[index] = Ordering(n, edges, bool(depth_bound), self.meter)
             self._keep(index, ordering.upper, ordering.order())
             live[0] = max(live[0], _density_bound(ordering) + ordering.by_depth)
             live[0] = max(live[0], depth_bound(*ordering.lists) if depth_bound else 0)
-            if live[0] < ordering.upper and n <= WIDEST:
+            if live[0] < ordering.upper and n <= _QUICK_SETS:
                 self._search(index, 0)
             elif live[0] < ordering.upper:
                 self._search_minor(ordering, n, 0)
 
     def close(self, ticks: int, stop: Ints) -> None:
-        """Let the open parts' tasks take steps, each time the one that has had the least.
+        """Spend what the quick bounds left of the ticks, each time on the task that has had least.
 
         A part with the greatest upper bound holds the answer back. The others can only raise the
         lower bound, so their ticks count for much more.
         """
-        self.meter, live = Meter(np.array([ticks]), stop), self.live
+        self.meter, live = Meter(self.meter.left - UNLIMITED + ticks, stop), self.live
         waiting = np.flatnonzero(self.uppers > live[0])
-        large = waiting[self.parts.sizes[waiting] > WIDEST]
-        tasks = [*map(self._work, waiting.tolist()), *map(self._minors, large.tolist())]
-        owners, spent = np.append(waiting, large), np.full(len(tasks), _FIRST_TURN / 12)
+        wide = waiting[self.parts.sizes[waiting] > _WITH_MINORS].tolist()
+        large = [index for index in wide if index in self.orderings]
+        tasks = [*map(self._minors, large), *map(self._work, waiting.tolist())]
+        owners, spent = np.array([*large, *waiting], int), np.full(len(tasks), _FIRST_TURN / 12)
         while True:
             uppers, live[1] = self.uppers[owners], self.uppers.max(initial=live[0])
             spent[uppers <= live[0]] = np.inf
@@ -102,7 +108,7 @@ class Parts:
                 return
             task = (spent * np.where(uppers < live[1], 2 * len(tasks), 1)).argmin()
             before, busy = self.meter.left[0], next(tasks[task], False)
-            weight = 1 if task < len(waiting) else 2  # The minors get a third of a part's ticks.
+            weight = 2 if task < len(large) else 1  # The minors get a third of a part's ticks.
             spent[task] += weight * (before - self.meter.left[0]) if busy else np.inf
 
     def order_of(self, index: int) -> Ints:
@@ -113,13 +119,13 @@ class Parts:
             self.uppers[index], self.order_of(index)[:] = upper, order
 
     def _run(self, graph: Batch, bounds: Ints, order: Ints | None, turn: int) -> bool:
-        """Give the kernel a turn, and tell whether it ran to its end."""
+        """Give the kernel a turn, and tell whether a longer one would be of no use."""
         loan = Meter(np.zeros(1, np.int64), self.meter.stop)
         lend(self.meter, loan, turn)
         self.solver.search(graph, True, loan.left, loan.stop, bounds[None], order)
         ended, self.live[0] = spend(loan, 0), max(self.live[0], bounds[0])
         lend(self.meter, loan, 0)
-        return ended or bounds[0] >= bounds[1]
+        return ended or self.live[0] >= bounds[1]
 
     def _search(self, index: int, turn: int) -> bool:
         # An unlimited turn is for the last open part, whose bounds are those of the whole.
@@ -132,14 +138,14 @@ class Parts:
     def _search_minor(self, ordering: Ordering, size: int, turn: int) -> bool:
         lower, minor = _minor(ordering, size)
         self.live[0] = max(self.live[0], lower + ordering.by_depth)
-        bounds = np.array([self.live[0], minor.sizes[0]])
-        return bounds[0] >= bounds[1] or self._run(minor, bounds, None, turn)
+        # Told the bound so far, the search would open with a step that is far too long.
+        return self._run(minor, np.array([0, minor.sizes[0]]), None, turn)
 
     def _work(self, index: int) -> Iterator[bool]:
-        """Improve a part's order. If it fits, search it: briefly first, and in earnest after."""
+        """Improve a part's order. If it fits, search it: in earnest, once the order has settled."""
         fits, turn = self.parts.sizes[index] <= WIDEST, _FIRST_TURN
         if ordering := self.orderings.get(index):
-            if fits:
+            if ordering.n <= _QUICK_SETS:  # An easy graph need not wait for that.
                 self._search(index, turn)
                 yield True
             for step in ordering.improve(

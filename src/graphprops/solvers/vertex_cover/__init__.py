@@ -7,7 +7,7 @@ import numpy as np
 from graphprops._kernels.batch import Batch, neighbour_lists, split
 from graphprops._kernels.compiling import Flags, Ints
 from graphprops._kernels.sets import NARROW, WIDEST
-from graphprops.solvers.budget import UNLIMITED, Meter, spend
+from graphprops.solvers.budget import Meter, endless_meter, spend
 from graphprops.solvers.driver import Solver, nothing_known
 from graphprops.solvers.vertex_cover.branching import cover_each
 from graphprops.solvers.vertex_cover.large import anneal, clique_bound
@@ -30,7 +30,7 @@ def _solve_large(n: int, edges: Ints, ticks: int, stop: Ints, live: Ints) -> Int
     rounds, size, rest, is_reduced = reduce(n, edges)
     parts, first, vertices = split(size, rest)
     bounds, covers = nothing_known(parts.sizes), np.ones(size, np.int64)
-    endless = Meter(np.array([UNLIMITED]), np.zeros(1, np.int64))
+    endless = endless_meter()
     large: dict[int, _Lists] = {}
     for part in np.flatnonzero(~_is_direct(parts)).tolist():
         cover = covers[first[part] : first[part + 1]]
