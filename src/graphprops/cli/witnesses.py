@@ -1,6 +1,5 @@
 """``measure --witnesses``: writing each graph's files safely."""
 
-import hashlib
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -9,12 +8,11 @@ from typing import Any
 
 from graphprops._engine.measuring import Part
 from graphprops._engine.solving import witnessed
-from graphprops._kernels.cache import write_atomically
+from graphprops.formats.ledger import Ledger
 from graphprops.formats.pace import pace_files
 from graphprops.graph import Graph
 
-#: The checksum and the name of each file that we wrote in a folder. A treedepth witness has no
-#: comments, so the files cannot say themselves whose they are.
+#: A treedepth witness has no comments, so the files cannot say themselves whose they are.
 RECORD = ".graphprops-witnesses"
 
 
@@ -23,14 +21,12 @@ class WitnessFolder:
 
     def __init__(self, path: Path, inputs: Iterable[str]) -> None:
         path.mkdir(parents=True, exist_ok=True)
-        self.path = path
+        self.ledger = Ledger(path / RECORD)
         self.stems: set[str] = set()
         self.inputs: set[tuple[int, int]] = set()
         for file in inputs:
             with suppress(OSError):  # A missing input is reported when it is read.
                 self.inputs.add(_identity(0 if file == "-" else file))
-        record = path / RECORD
-        self.ours = set(record.read_bytes().splitlines() if record.exists() else ())
 
     def add(self, part: Part, graphs: Iterator[Graph], stems: Iterator[str]) -> None:
         """Write the files for a part's graphs, which are the next ones, under the next stems."""
@@ -46,15 +42,14 @@ class WitnessFolder:
 
     def _write(self, stem: str, texts: dict[str, str]) -> None:
         """Write all of a graph's files or, with a ``FileExistsError``, none."""
-        files = {self.path / f"{stem}.{suffix}": text.encode() for suffix, text in texts.items()}
-        for path, data in files.items():
+        files = {f"{stem}.{suffix}": text.encode() for suffix, text in texts.items()}
+        for name, content in files.items():
+            path = self.ledger.folder / name
             if stem.casefold() in self.stems:
                 obstacle = "holds the witness of another file of the same name"
-            elif not os.path.lexists(path):
-                continue
             elif path.exists() and _identity(path) in self.inputs:
                 obstacle = "is one of the inputs"
-            elif path.is_symlink() or not path.is_file() or not self._may_replace(path, data):
+            elif not self.ledger.allows(name, content):
                 obstacle = "was not written by graphprops, or was changed since"
             else:
                 continue
@@ -63,21 +58,9 @@ class WitnessFolder:
                 "Choose another folder with --witnesses"
             )
         self.stems.add(stem.casefold())
-        entries = {_entry(path, data) for path, data in files.items()} - self.ours
-        with open(self.path / RECORD, "ab") as record:
-            record.writelines(entry + b"\n" for entry in sorted(entries))
-        for path, data in files.items():
-            write_atomically(path, data)
-
-    def _may_replace(self, path: Path, data: bytes) -> bool:
-        present = path.read_bytes()
-        return present == data or _entry(path, present) in self.ours
+        self.ledger.write(files)
 
 
 def _identity(file: int | str | Path) -> tuple[int, int]:
     status = os.stat(file)
     return status.st_dev, status.st_ino
-
-
-def _entry(path: Path, data: bytes) -> bytes:
-    return f"{hashlib.sha256(data).hexdigest()} {path.name!a}".encode()
