@@ -1,7 +1,5 @@
 """``graphprops compare``: where the graphs in some files fall among random graphs."""
 
-import json
-import os
 import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -10,7 +8,14 @@ from typing import Any
 import click
 
 import graphprops as gp
-from graphprops.cli.shared import draws_option, explain, layout_option, reading_options, seed_option
+from graphprops.cli.shared import (
+    Faults,
+    draws_option,
+    file_name,
+    layout_option,
+    reading_options,
+    seed_option,
+)
 
 
 @click.command()
@@ -29,7 +34,7 @@ def compare(
     FixedDegrees is connected graphs with the very same degrees. A verdict of "higher" or "lower"
     allows for the number of properties: it needs a p_adjusted of at most 0.05.
     """
-    from graphprops.cli.output_formats import as_csv
+    from graphprops.cli.output_formats import PRINTERS
     from graphprops.formats.files import read_parts
     from graphprops.models.checks import choice
     from graphprops.properties.registry import select
@@ -42,11 +47,7 @@ def compare(
     except ValueError as error:
         raise click.UsageError(str(error)) from None
     dropped: set[str] = set()
-    failures = []
-
-    def fail(place: str, error: Exception) -> None:
-        failures.append(place)
-        click.echo(f"Error: {explain(place, error)}", err=True)
+    faults = Faults()
 
     def rows(graph: gp.Graph, place: str) -> Any:
         dropped.update(graph.dropped)
@@ -58,24 +59,19 @@ def compare(
         return result.table.replace({"note": {"": None}})
 
     def tables(file: str) -> Iterator[Any]:
-        name = "stdin" if file == "-" else os.fsencode(file).decode(errors="replace")
-        try:
+        shown = click.format_filename(file_name(file))
+        with faults.within(file_name(file)):
             for number, graph in enumerate(chain.from_iterable(read_parts(file, **reading)), 1):
-                try:
-                    table = rows(graph.simple(), f"{name}, graph {number}")
-                except ValueError as error:
-                    fail(f"{name}, graph {number}", error)
-                else:
-                    yield table.assign(file=name, graph=number)[["file", "graph", *table]]
-        except (OSError, ValueError, MemoryError) as error:
-            fail(name, error)
+                with faults.within(place := f"{shown}, graph {number}"):
+                    table = rows(graph.simple(), place)
+                    yield table.assign(file=shown, graph=number)[["file", "graph", *table]]
 
-    printer = {"table": _as_table, "csv": as_csv, "json": _as_json}[layout]
+    printer = _as_table if layout == "table" else PRINTERS[layout]
     for text in printer(chain.from_iterable(map(tables, files))):
         click.echo(text, nl=False)
     if dropped:
         click.echo(f"Note: {gp.graph.dropped_sentence(dropped)}.", err=True)
-    sys.exit(1 if failures else 0)
+    sys.exit(faults.status)
 
 
 def _as_table(tables: Iterable[Any]) -> Iterator[str]:
@@ -87,8 +83,3 @@ def _as_table(tables: Iterable[Any]) -> Iterator[str]:
                 float_format=lambda x: f"{round(x, 12):z.4g}" if abs(x) < 1000 else f"{x:.0f}",
             )
             yield f"{file}, graph {number}, against {model}\n{text}\n\n"
-
-
-def _as_json(tables: Iterable[Any]) -> Iterator[str]:
-    parts = (x.astype(object).where(x.notna(), None).to_dict("records") for x in tables)
-    yield "[\n" + ",\n".join(json.dumps(row) for part in parts for row in part) + "\n]\n"

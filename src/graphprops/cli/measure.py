@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import signal
 import sys
 import threading
@@ -17,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import graphprops as gp
-from graphprops.cli.shared import explain, layout_option, reading_options
+from graphprops.cli.shared import Faults, file_name, layout_option, reading_options
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -98,11 +97,12 @@ def measure(
     folder = WitnessFolder(witnesses, files) if witnesses else None
     with progress_line(is_shown(None), None, work.news) as bar, _ctrl_c_cuts_short(work):
         run = _Run(work, normalize, reading, largest_component, folder, bar)
-        for text in PRINTERS[layout](run.tables(files)):
-            run.echo(text)
+        faults = Faults(run.echo)
+        for text in PRINTERS[layout](run.tables(files, faults)):
+            run.echo(text, nl=False)
     for note in run.notes():
         click.echo(f"Note: {note}", err=True)
-    sys.exit(128 + signal.SIGINT if run.interrupted else 1 if run.failed else 0)
+    sys.exit(128 + signal.SIGINT if run.interrupted else faults.status)
 
 
 @contextmanager
@@ -138,25 +138,21 @@ class _Run:
     bar: Any
     disconnected: bool = False
     unproved: bool = False
-    failed: bool = False
     interrupted: bool = False
 
-    def echo(self, text: str, err: bool = False) -> None:
+    def echo(self, text: str, **options: Any) -> None:
         """Print, but never into the middle of the line of progress."""
         with nullcontext() if self.bar is None else self.bar.get_lock():
             if self.bar is not None:
                 self.bar.clear()
-            click.echo(text, nl=False, err=err, color=True)
+            click.echo(text, color=True, **options)
 
-    def tables(self, files: Iterable[str]) -> Iterator[DataFrame]:
+    def tables(self, files: Iterable[str], faults: Faults) -> Iterator[DataFrame]:
         """Yield the rows of all files, a part at a time. A failure does not stop the next file."""
         for file in files:
-            name = "stdin" if file == "-" else file
             try:
-                yield from self._rows(file, name)
-            except (OSError, ValueError, MemoryError) as error:
-                self.failed = True
-                self.echo(f"Error: {explain(name, error)}\n", err=True)
+                with faults.within(name := file_name(file)):
+                    yield from self._rows(file, name)
             except KeyboardInterrupt:
                 self.interrupted = True
             if self.interrupted:
@@ -169,7 +165,7 @@ class _Run:
         from graphprops._engine.columns import to_frame
         from graphprops.formats.files import read_parts
 
-        shown, first = Categorical([os.fsencode(name).decode(errors="replace")]), 1
+        shown, first = Categorical([click.format_filename(name)]), 1
         stems = (f"{Path(name).name}.{number}" for number in count(1))
         for part in read_parts(file, **self.reading):
             for gathered in self._measured(list(map(self._prepared, part)), stems):

@@ -1,4 +1,4 @@
-"""Printing the rows of `measure` as they arrive: for reading, as CSV, or as JSON."""
+"""Printing the rows of a table as they arrive: for reading, as CSV, or as JSON."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -21,9 +21,8 @@ def _texts(column: pd.Series, spell: Callable[[Any], str], missing: str) -> list
 
 
 def _exact(value: Any) -> str:
-    if isinstance(value, bool):
-        return "true" if value else "false"
-    return repr(value).removesuffix(".0")
+    """Spell a value as JSON does, but a whole number without its point."""
+    return json.dumps(value) if isinstance(value, bool | str) else repr(value).removesuffix(".0")
 
 
 def _csv_cell(value: Any) -> str:
@@ -44,8 +43,7 @@ def as_csv(tables: Iterable[pd.DataFrame]) -> Iterator[str]:
 
 def as_json(tables: Iterable[pd.DataFrame]) -> Iterator[str]:
     def members(name: str, column: pd.Series) -> list[str]:
-        spell = json.dumps if name == "file" else _exact
-        return _texts(column, lambda value: f'"{name}": {spell(value)}', f'"{name}": null')
+        return _texts(column, lambda value: f'"{name}": {_exact(value)}', f'"{name}": null')
 
     yield "["
     for index, table in enumerate(tables):

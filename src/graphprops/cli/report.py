@@ -1,13 +1,14 @@
 """``graphprops report``: one graph against random models, on a web page."""
 
 import os
+import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
 from graphprops.cli.one_page import make_page, page_options
-from graphprops.cli.shared import explain, reading_options, require
+from graphprops.cli.shared import Faults, reading_options, require
 
 
 @click.command()
@@ -40,9 +41,9 @@ def report(
         raise click.UsageError("A report reads its FILE twice, so save the pipe's content first.")
     from graphprops.book.one_page import load
 
-    try:
+    with (faults := Faults()).within(file):
         load(file, reading, graph)  # To fail early.
-    except (OSError, ValueError, MemoryError) as error:
-        raise click.ClickException(explain(file, error)) from None
+    if faults.status:
+        sys.exit(faults.status)
     options = {"path": os.path.abspath(file), "reading": reading, "number": graph, "draws": draws}
     make_page("report", Path(file).name, file, output, notebook, **options, seed=seed)

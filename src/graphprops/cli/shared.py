@@ -2,7 +2,8 @@
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any
 
@@ -72,16 +73,28 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
     return bundled
 
 
-def explain(file: str, error: Exception) -> str:
-    """Word an error that was met while working on a file, which is named if it is the cause."""
-    name = click.format_filename(file)
-    if isinstance(error, OSError):
-        return _system_error(error)
-    if isinstance(error, MemoryError):
-        return f"{name}: there is not enough memory"
-    # What we refuse of a file, or of a graph in it, is a ValueError.
-    is_cause = isinstance(error, ValueError) and not str(error).startswith(f"{file}: ")
-    return f"{name}: {error}" if is_cause else str(error)
+class Faults:
+    """The faults met in a command's files. Each is said at once, and the work goes on."""
+
+    def __init__(self, echo: Callable[..., None] = click.echo) -> None:
+        self.echo, self.status = echo, 0
+
+    @contextmanager
+    def within(self, place: str) -> Iterator[None]:
+        """Catch a fault in the work on a file or a graph, which is named if it is the cause."""
+        try:
+            yield
+        except (OSError, ValueError, MemoryError) as error:
+            # What we refuse of a file, or of a graph in it, is a ValueError.
+            cause = "there is not enough memory" if isinstance(error, MemoryError) else str(error)
+            cause = f"{click.format_filename(place)}: {cause.removeprefix(f'{place}: ')}"
+            message = _system_error(error) if isinstance(error, OSError) else cause
+            self.echo(f"Error: {message}", err=True)
+            self.status = 1
+
+
+def file_name(file: str) -> str:
+    return "stdin" if file == "-" else file
 
 
 def _system_error(error: OSError) -> str:
