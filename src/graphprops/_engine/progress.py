@@ -1,12 +1,13 @@
 """The line on stderr that shows how far a long call has come."""
 
 import sys
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
+from threading import Event
 from typing import Any
 
+from graphprops._engine.workers import meanwhile
 from graphprops.models.checks import choice
 
 #: The seconds before the line appears, and between two drawings of it.
@@ -28,19 +29,13 @@ def progress_line(shown: bool, total: int | None, news: Callable[[], str] = str)
         return
     layout = "{elapsed}{postfix}" if total == 1 else None
     options = {"unit": " graphs", "delay": _DELAY, "leave": False, "miniters": 0, "smoothing": 0}
-    ended = threading.Event()
     with import_module("tqdm").tqdm(total=total, bar_format=layout, **options) as bar:
 
-        def redraw() -> None:
+        def redraw(ended: Event) -> None:
             while not ended.wait(_INTERVAL):
                 with bar.get_lock():
                     bar.set_postfix_str(news(), refresh=False)
                     bar.update(0)
 
-        painter = threading.Thread(target=redraw, daemon=True)
-        painter.start()
-        try:
+        with meanwhile(redraw):
             yield bar
-        finally:
-            ended.set()
-            painter.join()

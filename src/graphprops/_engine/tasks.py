@@ -13,6 +13,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from graphprops._engine.warming import await_helper
+from graphprops._engine.workers import meanwhile
 from graphprops._kernels.batch import Batch
 from graphprops._kernels.compiling import Ints, compiler_is_busy
 from graphprops.properties.counts import are_connected
@@ -93,17 +94,14 @@ class Task:
 @contextmanager
 def _alarm(seconds: float, stop: Ints) -> Iterator[Ints]:
     """Yield a flag that rises with `stop`, or after so many seconds in which nothing compiled."""
-    halt, ended = stop.copy(), threading.Event()
+    halt = stop.copy()
 
-    def watch() -> None:
+    def watch(ended: threading.Event) -> None:
         left, then = seconds, time.monotonic()
         while left > 0 and not stop[0] and not ended.wait(min(left, _GLANCE)):
             now = time.monotonic()
             left, then = left - (0 if compiler_is_busy() else now - then), now
         halt[0] = 1
 
-    threading.Thread(target=watch, daemon=True).start()
-    try:
+    with meanwhile(watch):
         yield halt
-    finally:
-        ended.set()

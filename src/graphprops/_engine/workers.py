@@ -8,8 +8,9 @@ import os
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from numbers import Integral
@@ -62,6 +63,19 @@ def on_threads(tasks: Tasks[Result], workers: int, stop: Ints) -> Generator[Resu
             outcome.cancel()
         for _ in range(started):
             queue.put(None)
+
+
+@contextmanager
+def meanwhile(watch: Callable[[threading.Event], None]) -> Iterator[None]:
+    """Run `watch` on a thread beside a block. It must return once its event is set, at the end."""
+    ended = threading.Event()
+    thread = threading.Thread(target=watch, args=[ended], daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        ended.set()
+        thread.join()
 
 
 def worker_count(jobs: int | None) -> int:

@@ -11,6 +11,8 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 from IPython.display import DisplayHandle
 
+from graphprops._engine.workers import meanwhile
+
 #: A cell that ends within this many seconds shows nothing.
 PATIENCE = 2.0
 
@@ -20,31 +22,26 @@ class _Line:
 
     def __init__(self) -> None:
         self.steps, self.doing, self.bar = 0, "", ""
-        self._ended = threading.Event()
-        self.thread: threading.Thread | None = None
+        self.is_open, self._drawing = False, contextlib.ExitStack()
 
     def begin(self, _: object) -> None:
-        self.steps, self.doing = 0, ""
-        self._ended.clear()
-        self.thread = threading.Thread(target=self._draw, daemon=True)
-        self.thread.start()
+        self.steps, self.doing, self.is_open = 0, "", True
+        self._drawing.enter_context(meanwhile(self._draw))
 
     def end(self, _: object) -> None:
-        self._ended.set()
-        if self.thread is not None:
-            self.thread.join()
-        self.thread = None
+        self.is_open = False
+        self._drawing.close()
 
-    def _draw(self) -> None:
+    def _draw(self, ended: threading.Event) -> None:
         began, handle = time.monotonic(), DisplayHandle()
-        if self._ended.wait(PATIENCE):
+        if ended.wait(PATIENCE):
             return
         show = handle.display
         while True:
             text = f"Working for {time.monotonic() - began:.0f} s. {self.doing}\n{self.bar}"
             show({"text/plain": text.strip()}, raw=True)
             show = handle.update
-            if self._ended.wait(0.5):
+            if ended.wait(0.5):
                 return handle.update({}, raw=True)
 
 
@@ -77,7 +74,7 @@ def watch_cells() -> None:
 @contextlib.contextmanager
 def step(doing: str) -> Iterator[None]:
     """Name what the cell is doing meanwhile, and count it among the cell's steps."""
-    if _line.thread is None:
+    if not _line.is_open:
         yield
         return
     _line.steps += 1

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from graphprops._kernels.compiling import Floats
 from graphprops._kernels.limits import MAX_VERTICES
+from graphprops.graph import listed
 
 #: The most edges that one call draws, on average. They fill 4 GB.
 MAX_EDGES = 250_000_000
@@ -28,8 +29,7 @@ def whole(name: str, value: Any, low: int = 0, high: int = MAX_VERTICES) -> int:
 def choice(name: str, value: Any, options: tuple[Any, ...] = (True, False)) -> Any:
     """Return the option that a value is."""
     if not isinstance(value, _PLAIN) or value not in options:
-        listed = ", ".join(map(repr, options[:-1]))
-        raise ValueError(f"{name} must be {listed} or {options[-1]!r}, not {value!r}")
+        raise ValueError(f"{name} must be {listed(map(repr, options), 'or')}, not {value!r}")
     return options[options.index(value)]
 
 

@@ -9,8 +9,8 @@ from graphprops.solvers.budget import Meter, spend
 
 #: The distance of a right copy from which no alternating path leads to a free one.
 FAR = 1 << 40
-#: The rows of the table: each right copy's partner or -1, the same for the left, and so on.
-PARTNER, MATE, DISTANCE = range(3)
+#: Row 0 of the table has each right copy's partner or -1. These have each left copy's, and so on.
+MATE, DISTANCE = 1, 2
 
 
 @leaf
