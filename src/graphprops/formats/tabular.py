@@ -16,6 +16,8 @@ from graphprops.graph.titles import doubtful_zeros, is_detail, named_ends, roles
 
 #: How far down a header may be, and how many columns are searched for the ends of the edges.
 _TOP_ROWS, _LEFT_COLUMNS = 10, 20
+#: A whole number as a spreadsheet may write it.
+_WHOLE_NUMBER = re.compile(r"^(\d+[.,]0+|\d[.,]\d+[eE]\+\d+)$", re.ASCII | re.MULTILINE)
 _SAY_TITLE = ". Put a # before a title, and give an adjacency list the suffix .adjlist"
 _SAY_MTX = "Say which with --from mtx or --from edges"
 _SAY_COUNTS = (
@@ -39,7 +41,10 @@ def read_table(text: str, options: Options) -> Graph:
     ends = [cells.place(x, titles) for x in columns] if columns else _ends(cells, titles, format)
     pairs = cells.codes[:, ends]
     hint = "" if any(titles) else f". {SAY_LISTS}" if pairs[0].all() else _SAY_TITLE
-    cells.refuse(~pairs.all(axis=1), f"is not an edge: it lacks one of its two ends{hint}")
+    cells.refuse(
+        (pairs[:, 0] == 0) | (pairs[:, 1] == 0),
+        f"is not an edge: it lacks one of its two ends{hint}",
+    )
     numbers, used = pd.factorize(pairs.ravel())
     edges, names = numbers.astype(np.int64).reshape(-1, 2), cells.texts[used]
     if "".join(names).isdecimal():
@@ -179,19 +184,18 @@ def _refuse_lists(cells: Cells, advice: str) -> None:
 
 def _check_names(names: list[str]) -> None:
     """Refuse the names that come of a layout other than a table's, or of a slip in typing."""
-    seen: dict[str, str] = {}
-    for name in names:
-        if "\n" in name:
-            raise ReadError(f"the name {quoted(name)} spans lines: is a quotation mark astray?")
-        if name[0] in "([{" and not re.search(r"[)\]}]", name):
-            raise ReadError(f"{quoted(name)} is no name: write each edge as two names, like 'a,b'")
-        plain = unicodedata.normalize("NFKC", name)
-        if plain[0].isdigit() and re.fullmatch(r"\d+[.,]0+|\d[.,]\d+[eE]\+\d+", plain, re.ASCII):
-            plain = f"{float(plain.replace(',', '.')):.15g}"  # A spreadsheet's whole number.
-        elif len(plain) > 1:
-            plain = plain.casefold().removesuffix(".")
-        if (other := seen.setdefault(plain, name)) is not name:
-            raise ReadError(
-                f"{quoted(other)} and {quoted(name)} could be one vertex or two. Write them "
-                "alike, or keep both with --from edges"
-            )
+    text = "\n".join(names)  # One search of all the names is far quicker than one of each.
+    if text.count("\n") >= len(names):
+        name = next(name for name in names if "\n" in name)
+        raise ReadError(f"the name {quoted(name)} spans lines: is a quotation mark astray?")
+    if opened := re.search(r"(?m)^[(\[{][^)\]}\n]*$", text):
+        raise ReadError(f"{quoted(opened[0])} is no name: write each edge as two names, like 'a,b'")
+    text = unicodedata.normalize("NFKC", text)
+    text = _WHOLE_NUMBER.sub(lambda x: f"{float(x[0].replace(',', '.')):.15g}", text)
+    plain = [x.casefold().removesuffix(".") if len(x) > 1 else x for x in text.split("\n")]
+    if len(set(plain)) < len(plain):
+        at = pd.Index(plain).duplicated().argmax()
+        raise ReadError(
+            f"{quoted(names[plain.index(plain[at])])} and {quoted(names[at])} could be one vertex "
+            "or two. Write them alike, or keep both with --from edges"
+        )
