@@ -139,7 +139,8 @@ def split_cells(text: str) -> Cells:
         codes, ids = pd.factorize(table.ravel())
         texts, values = np.array(["", *map(str, ids.tolist())], object), np.append(np.nan, ids)
         lines = np.arange(len(table)) + line_at(text, plain.end(1))
-        return Cells(codes.reshape(-1, 2) + 1, lines, np.array([1, 2]), texts, values, separator)
+        codes = np.add(codes.reshape(-1, 2), 1, order="F")  # Column by column, as `_parse` has it.
+        return Cells(codes, lines, np.array([1, 2]), texts, values, separator)
     if separator == " ":
         text = re.sub(
             r' [#%] (?:[^"\n]++|"[^"\n]*+")*+$', "", text.replace("\xa0", " "), flags=re.MULTILINE

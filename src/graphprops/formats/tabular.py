@@ -42,7 +42,7 @@ def read_table(text: str, options: Options) -> Graph:
     pairs = cells.codes[:, ends]
     hint = "" if any(titles) else f". {SAY_LISTS}" if pairs[0].all() else _SAY_TITLE
     cells.refuse(
-        (pairs[:, 0] == 0) | (pairs[:, 1] == 0),
+        ~pairs.all(axis=1),
         f"is not an edge: it lacks one of its two ends{hint}",
     )
     numbers, used = pd.factorize(pairs.ravel())
