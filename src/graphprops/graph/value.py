@@ -2,7 +2,6 @@
 
 import operator
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,10 @@ from graphprops._kernels.compiling import Flags, Ints
 from graphprops._kernels.limits import MAX_VERTICES
 
 
-@dataclass(frozen=True, slots=True, init=False, eq=False, repr=False)
+def _read_only(slot: str, doc: str) -> Any:
+    return property(operator.attrgetter(slot), doc=doc)
+
+
 class Graph:
     """An undirected graph on the vertices 0 to ``vertex_count - 1``.
 
@@ -32,15 +34,14 @@ class Graph:
     [[0, 1], [1, 2]]
     """
 
-    #: The number of vertices.
-    vertex_count: int
-    #: A read-only m x 2 array of vertex numbers.
-    edges: Ints
-    #: The name of each vertex.
-    labels: Sequence[Hashable]
-    #: What the source of this graph held and the graph does not, such as its weights.
-    dropped: frozenset[str]
-    _known_simple: bool
+    # No dataclass, which pandas would take for a record and spread over columns.
+    __slots__ = ("_dropped", "_edges", "_known_simple", "_labels", "_n")
+    vertex_count: int = _read_only("_n", "The number of vertices.")
+    edges: Ints = _read_only("_edges", "A read-only m x 2 array of vertex numbers.")
+    labels: Sequence[Hashable] = _read_only("_labels", "The name of each vertex.")
+    dropped: frozenset[str] = _read_only(
+        "_dropped", "What the source of this graph held and the graph does not, such as weights."
+    )
 
     def __init__(
         self, vertex_count: int, edges: ArrayLike = (), labels: Iterable[Hashable] | None = None
@@ -82,11 +83,8 @@ class Graph:
 
     def _fill(self, n: int, edges: Ints, labels: Any, simple: bool, dropped: Iterable[str]) -> None:
         edges.setflags(write=False)
-        object.__setattr__(self, "vertex_count", n)
-        object.__setattr__(self, "edges", edges)
-        object.__setattr__(self, "labels", range(n) if labels is None else labels)
-        object.__setattr__(self, "dropped", frozenset(dropped))
-        object.__setattr__(self, "_known_simple", simple)
+        self._n, self._edges, self._labels = n, edges, range(n) if labels is None else labels
+        self._dropped, self._known_simple = frozenset(dropped), simple
 
     @property
     def degrees(self) -> Ints:
