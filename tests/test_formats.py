@@ -113,6 +113,8 @@ BAD = {
     "1 2 / # note / 2 3 / 3": "line 4: '3' is not an edge",
     "Source,Target / a, / a,b": "line 2: .*lacks one",
     "a,#b / #b,c": "line 2: .*an edge or a comment",
+    "source,target,weight / a,b,1 / #c,d,2 / b,d,": "line 3: .*an edge or a comment",
+    'source,target,note / a,b,x / #c,d,"y, z" / b,d,y': "line 3: .*an edge or a comment",
     "1,2.0 / 2,3.0": "one vertex or two",
     "Ann,Bo / BO,Ann": "'Bo' and 'BO' could be one vertex or two",
     "u v / a b / b c": "--header or --no-header",
@@ -336,3 +338,17 @@ def test_a_file_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(files, "MAX_BYTES", 1 << 20)
     with pytest.raises(ReadError, match="limit of 1 MB"):
         read(gzip.compress(b"1 2\n" * 300_000))
+
+
+@pytest.mark.parametrize(
+    ("edges", "dropped"), [("1 2 5 / 2 3", {"weights"}), ("1 2 1 / 2 3", set())]
+)
+def test_weights_on_only_some_lines_are_noted(edges, dropped):
+    (graph,) = read(f"*Vertices 3 / *Edges / {edges}")
+    assert (spelt(graph), graph.dropped) == (PATH, dropped)
+
+
+@pytest.mark.parametrize("rows", [999, 1000])
+def test_a_comment_names_the_columns_of_a_long_table_too(rows):
+    text = "# from to\n" + "".join(f"{v} {v + 1}\n" for v in range(rows))
+    assert len(read(text, columns=("from", "to"))[0].edges) == rows

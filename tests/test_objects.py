@@ -125,3 +125,18 @@ def test_a_tie_of_0_is_not_taken_for_an_edge(title):
 def test_anything_else_is_refused_by_name(source, message):
     with pytest.raises((TypeError, ValueError), match=message):
         gp.measure(source)
+
+
+@pytest.mark.parametrize("form", [np.array, pd.DataFrame])
+def test_two_edges_at_vertex_zero_are_not_taken_for_a_matrix(form):
+    with pytest.raises(ValueError, match="a list of edges or an adjacency matrix"):
+        as_graph(form([(0, 1), (2, 0)]))
+    for matrix in [(0, 2), (2, 0)], [(0, 2), (0, 0)], [(0, 1), (0, 1)]:
+        assert spelt(as_graph(form(matrix))) == "0-1"
+
+
+def test_a_graph_is_one_immutable_cell_of_a_table():
+    graphs = [gp.Graph(3, [(0, 1)]), gp.Graph(2)]
+    assert pd.DataFrame(graphs, columns=["graph"]).graph.tolist() == graphs
+    with pytest.raises(AttributeError):
+        graphs[0].vertex_count = 1

@@ -25,6 +25,7 @@ _PLAIN = re.compile(
     r"((?:[#%].*+\n|\n)*+)(?:(?:0|[1-9]\d{0,17}+)[ \t,](?:0|[1-9]\d{0,17}+)(?:\n|\Z)){1000,}+\n*+",
     re.A,
 )
+_END_COMMENT = re.compile(r' [#%] (?:[^"\n]++|"[^"\n]*+")*+$', re.MULTILINE)
 _UNCLOSED = "a quotation mark is never closed"
 
 
@@ -135,37 +136,40 @@ def split_cells(text: str) -> Cells:
     """Return the cells of a table, without its comments and its empty rows and columns."""
     separator = find_separator(text := re.sub(r'\A"?sep=.*', "", text))  # Excel's hint.
     if plain := _PLAIN.fullmatch(text):
-        table = np.loadtxt(io.StringIO(text[plain.end(1) :].replace(",", " ")), np.int64)
-        codes, ids = pd.factorize(table.ravel())
-        texts, values = np.array(["", *map(str, ids.tolist())], object), np.append(np.nan, ids)
-        lines = np.arange(len(table)) + line_at(text, plain.end(1))
-        codes = np.add(codes.reshape(-1, 2), 1, order="F")  # Column by column, as `_parse` has it.
-        return Cells(codes, lines, np.array([1, 2]), texts, values, separator)
-    if separator == " ":
-        text = re.sub(
-            r' [#%] (?:[^"\n]++|"[^"\n]*+")*+$', "", text.replace("\xa0", " "), flags=re.MULTILINE
-        )
-    bare, comments = _without_comments(text, separator)
-    if not bare.strip():
-        raise ReadError("the file holds only comments")
-    cells = _parse(bare, separator)
-    if not len(cells):
-        raise ReadError("the file holds only empty cells")
+        cells, comments = _parse_plain(plain, separator), _without_comments(plain[1], separator)[1]
+    else:
+        if separator == " ":
+            text = _END_COMMENT.sub("", text.replace("\xa0", " "))
+        bare, comments = _without_comments(text, separator)
+        cells = _parse(bare, separator)
     caption: list[str] = []
-    width = np.count_nonzero(cells.codes[-1])
+    widths = set(np.flatnonzero(np.bincount(cells.widths)).tolist()) - {1}
     for line, comment in comments.items():
         fields = [x.strip('" ') for x in comment[1:].split(None if separator == " " else separator)]
         caption = fields if line < cells.lines[0] else caption
         # A name such as a hashtag follows the mark at once. Among numbers, "#9 8" is a comment.
         is_name = re.match(r".[^\W\d]" if cells.numeric(cells.codes[-1, 0]) else r".\w", comment)
         is_inside = line > cells.lines[0] or comment[0] in comment[1:]
-        if is_name and len(fields) == width > 1 and is_inside:
+        if is_name and is_inside and widths & {len(fields), _width_as_row(comment, separator)}:
             raise fault(
                 line,
                 f"{quoted(comment)} could be an edge or a comment. Put double quotes round a "
                 f"name, or a space after the {comment[0]} of a comment",
             )
     return replace(cells, caption=tuple(caption))
+
+
+def _width_as_row(comment: str, separator: str) -> int:
+    return sum(map(bool, next(records(comment[1:], separator))[1]))
+
+
+def _parse_plain(plain: re.Match[str], separator: str) -> Cells:
+    table = np.loadtxt(io.StringIO(plain.string[plain.end(1) :].replace(",", " ")), np.int64)
+    codes, ids = pd.factorize(table.ravel())
+    texts, values = np.array(["", *map(str, ids.tolist())], object), np.append(np.nan, ids)
+    lines = np.arange(len(table)) + line_at(plain.string, plain.end(1))
+    codes = np.add(codes.reshape(-1, 2), 1, order="F")  # Column by column, as `_parse` has it.
+    return Cells(codes, lines, np.array([1, 2]), texts, values, separator)
 
 
 def _without_comments(text: str, separator: str) -> tuple[str, dict[int, str]]:
@@ -178,6 +182,8 @@ def _without_comments(text: str, separator: str) -> tuple[str, dict[int, str]]:
 
 def _parse(text: str, separator: str, sample: int | None = 100) -> Cells:
     """Parse with room for the widest of the first `sample` lines or, if need be, of all."""
+    if not text.strip():
+        raise ReadError("the file holds only comments")
     opening = (line[0] for line in islice(re.finditer(r".+", text), sample))
     width = max(len(x.split(None if separator == " " else separator)) for x in opening)
     width = max(width, 3)  # A later row may be the first with a weight.
@@ -201,6 +207,8 @@ def _parse(text: str, separator: str, sample: int | None = 100) -> Cells:
     codes = codes.reshape(table.shape, order="F")
     values = pd.to_numeric([x.replace(",", ".") for x in texts], errors="coerce").astype(float)
     values[np.isinf(values)] = np.nan
+    if not codes.any():
+        raise ReadError("the file holds only empty cells")
     lines = np.arange(len(table))
     if '"' in text and "\n" in "".join(texts):  # Some cells span lines.
         if text.count('"') % 2:

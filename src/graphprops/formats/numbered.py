@@ -34,8 +34,12 @@ def _pairs(body: str, first_line: int, n: int, rest: str = "") -> tuple[Ints, Fl
         return np.empty((0, 2), np.int64), np.empty(0)
     try:
         table = np.loadtxt(io.StringIO(body), usecols=(0, 1, 2), ndmin=2, comments=None)
-    except ValueError:  # Some lines have no weight.
-        table = np.loadtxt(io.StringIO(body), np.int64, usecols=(0, 1), ndmin=2, comments=None)
+    except ValueError:  # Some lines have no weight, or none has.
+        try:
+            table = np.loadtxt(io.StringIO(body), np.int64, ndmin=2, comments=None)
+        except ValueError:
+            rows = re.findall(rf"(?m)^[ \t]*(\d+)[ \t]+(\d+)(?:[ \t]+({_NUMBER})(?!\S))?", body)
+            table = np.array([(u, v, weight or 1) for u, v, weight in rows], float)
     edges = np.ascontiguousarray(table[:, :2], np.int64) - 1
     if len(strays := np.argwhere((edges < 0) | (edges >= n))):
         row, side = strays[0]

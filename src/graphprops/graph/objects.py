@@ -191,7 +191,10 @@ def _from_array(array: Any, labels: Any = None) -> Graph:
     if len(array) in (2, 3):
         values = np.asarray(np.ma.filled(array, 0))
         ends = values[:, :2]
-        if not (is_usual_matrix(values) or (ends % 1).any() or (ends[:, 0] == ends[:, 1]).any()):
+        # The edges of a path round vertex 0, such as (0, 1) and (2, 0), have a zero diagonal.
+        is_path = len(values) == 2 and values.max() > 1 and values[0, 1] != values[1, 0]
+        is_usual = is_usual_matrix(values) and not is_path
+        if not (is_usual or (ends % 1).any() or (ends[:, 0] == ends[:, 1]).any()):
             raise ValueError(
                 "this could be a list of edges or an adjacency matrix. For edges, pass "
                 "np.asarray(x)[:, :2].tolist(); for a matrix, scipy.sparse.csr_array(x)"
