@@ -212,12 +212,8 @@ def _check_cluster(address: str) -> None:
     try:
         with Client(address, timeout=10) as client:
             client.wait_for_workers(1, timeout=60)
-            theirs = client.run(_engine_key_of_worker)
+            theirs = client.run(engine_key)
     except Exception as error:
         raise BuildError(f"cannot use the Dask scheduler at {address}: {error}") from error
     if others := [worker for worker, key in theirs.items() if key != engine_key()]:
         raise BuildError(f"the Dask worker {others[0]} has another version of the package")
-
-
-def _engine_key_of_worker() -> str:
-    return engine_key()

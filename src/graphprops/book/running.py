@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from types import SimpleNamespace
 from typing import Any
 
+import click
 import papermill
 from jupyter_client import KernelManager
 from jupyter_client.kernelspec import KernelSpecManager
@@ -26,7 +27,7 @@ _kernels: set[KernelManager] = set()
 logging.getLogger("papermill").addHandler(logging.NullHandler())
 
 
-class BuildError(Exception):
+class BuildError(click.ClickException):
     """A notebook or the site could not be built. The message says which, and why."""
 
 

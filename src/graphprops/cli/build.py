@@ -38,9 +38,5 @@ def build(
     if scheduler is not None:
         require("dask", "distributed")
     from graphprops.book.build import build_book
-    from graphprops.book.running import BuildError
 
-    try:
-        build_book(chapters, output, profile=profile, seed=seed, scheduler=scheduler)
-    except (BuildError, OSError) as error:
-        raise click.ClickException(str(error)) from error
+    build_book(chapters, output, profile=profile, seed=seed, scheduler=scheduler)

@@ -30,7 +30,6 @@ def make_page(
 ) -> None:
     """Write a notebook's page and print its path. `source` is the file that it reads, if any."""
     from graphprops.book.one_page import is_ours, write_page
-    from graphprops.book.running import BuildError
 
     def same(a: Path, b: Path) -> bool:
         return a.samefile(b) if a.exists() and b.exists() else a.resolve() == b.resolve()
@@ -47,8 +46,5 @@ def make_page(
         raise click.UsageError(
             f"{page} exists, and is not as graphprops left it. Say where to write with --output."
         )
-    try:
-        write_page(name, title, parameters, page, keep)
-    except BuildError as error:
-        raise click.ClickException(str(error)) from None
+    write_page(name, title, parameters, page, keep)
     click.echo(page)

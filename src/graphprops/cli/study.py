@@ -50,16 +50,10 @@ def study(
             of_size, n = family(model, settings)
             of_size(vertices := vertices or n)
     except Exception as error:  # The user's code, or NetworkX, may raise anything.
-        frames = [
-            x
-            for x in traceback.extract_tb(error.__traceback__)
-            if x.filename == model.rpartition(":")[0]
-        ]
-        place = (
-            f"{file}, line {frames[-1].lineno}: {type(error).__name__}"
-            if frames
-            else " ".join([name, *settings])
-        )
+        place = " ".join([name, *settings])
+        for frame in traceback.extract_tb(error.__traceback__):  # The user's innermost line wins.
+            if frame.filename == model.rpartition(":")[0]:
+                place = f"{file}, line {frame.lineno}: {type(error).__name__}"
         raise click.ClickException(f"{place}: {error}") from None
     options = {"model": model, "settings": list(settings), "n": vertices, "draws": draws}
     make_page("study", name, file, output, notebook, **options, seed=seed)
