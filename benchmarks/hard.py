@@ -12,7 +12,7 @@ from networkx.algorithms import approximation
 
 import graphprops as gp
 from benchmarks import pace
-from benchmarks.timing import Row, cpu_time
+from benchmarks.timing import Row, cpu_time, with_witness
 
 KNOWN = Path(__file__).parents[1] / "tests" / "data" / "hard_properties.csv"
 RECORDED = {"treewidth": "tw_cpu_s", "treedepth": "td_cpu_s", "vertex_cover": "vc_cpu_s"}
@@ -96,7 +96,7 @@ def library_peers(options):
                 is_too_slow = name == "treewidth" and n > 300
                 peer, heuristic = ("", None) if is_too_slow else heuristics.get(name, ("", None))
                 solver = partial(getattr(gp, name), budget=0 if heuristic else budget)
-                seconds, results = timed(solver, networks)
+                seconds, results = timed(partial(with_witness, solver), networks)
                 theirs, note = None, f"mean upper bound {np.mean([r.upper for r in results]):.1f}"
                 if heuristic:
                     theirs, values = timed(heuristic, networks)

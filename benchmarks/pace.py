@@ -9,12 +9,13 @@ import resource
 import shlex
 import subprocess
 import time
+from functools import partial
 from pathlib import Path
 
 import networkx as nx
 
 import graphprops as gp
-from benchmarks.timing import Row
+from benchmarks.timing import Row, with_witness
 from graphprops.formats.pace import pace_files
 
 #: By the word in a graph's header: the property, and the suffix of its witness.
@@ -74,7 +75,7 @@ def race(text, options, seconds):
     solve = getattr(gp, name)
     solve(graph, budget=20_000, progress=False)  # This compiles what the graph needs.
     start = time.process_time()
-    result = solve(graph, seconds=seconds, progress=False)
+    result = with_witness(partial(solve, seconds=seconds, progress=False), graph)
     ours, theirs = time.process_time() - start, None
     assert checked_value(name, n, edges, pace_files(graph, {name: result})[suffix]) == result.upper
     if command := getattr(options, f"{name}_solver"):

@@ -26,6 +26,12 @@ def cpu_time(function, at_least=0.3, clock=time.process_time):
     return min(times)
 
 
+def with_witness(solver, graph):
+    result = solver(graph)
+    assert result.witness is not None  # This builds it.
+    return result
+
+
 def duration(seconds):
     if seconds is None or seconds != seconds:
         return ""

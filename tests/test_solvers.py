@@ -1,5 +1,7 @@
 """What the three solvers promise together: witnesses, labels, budgets and errors."""
 
+import pickle
+import tracemalloc
 from itertools import combinations
 
 import networkx as nx
@@ -150,6 +152,26 @@ def test_splitting_and_deduplicating_agree_with_networkx():
             assert own.tolist() == members
             inside = sorted(map(sorted, graph.subgraph(members).edges))
             assert own[parts.edges_of(index)].tolist() == inside
+
+
+def test_the_bags_of_a_wide_graph_take_no_memory_until_they_are_used():
+    graph = gp.ErdosRenyi(3000, 0.004).draw(seed=0)
+    gp.treewidth(graph, budget=0)  # Compile first.
+    tracemalloc.start()
+    try:
+        result = gp.treewidth(graph, budget=0)
+        before = tracemalloc.get_traced_memory()[0]
+        assert max(map(len, result.witness)) == result.upper + 1
+        assert 10 * before < tracemalloc.get_traced_memory()[0]
+    finally:
+        tracemalloc.stop()
+    assert result.witness is result.witness
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_a_result_can_be_pickled_before_its_witness_is_used(solver):
+    result = solver(nx.petersen_graph())
+    assert set(pickle.loads(pickle.dumps(result)).witness) == set(result.witness)
 
 
 def test_no_budget_means_no_limit():

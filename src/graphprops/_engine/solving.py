@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import Any, Generic, TypeVar
 
@@ -30,16 +31,19 @@ class Bounds(Generic[Witness]):
     ----------
     lower, upper
         The true value lies between these, inclusive.
-    witness
-        A structure on the graph's own labels that attains `upper`.
     order
         From `treewidth`, the vertices in an order of elimination whose width is `upper`.
     """
 
     lower: int
     upper: int
-    witness: Witness = field(repr=False)
+    _witness: "Witness | partial[Witness]" = field(repr=False)
     order: list[Hashable] = field(default_factory=list, repr=False)
+
+    @cached_property
+    def witness(self) -> Witness:
+        """A structure on the graph's own labels that attains `upper`."""
+        return self._witness() if isinstance(self._witness, partial) else self._witness
 
     @property
     def exact(self) -> bool:
@@ -74,6 +78,11 @@ def witnessed(graph: Graph, answers: Mapping[str, Answer]) -> dict[str, Bounds[A
 
 
 def _decomposition(graph: Graph, lower: int, width: int, order: Ints) -> Bounds[Any]:
+    names = [graph.labels[v] for v in order.tolist()]
+    return Bounds(lower, width, partial(_tree_of_bags, graph, width, order), names)
+
+
+def _tree_of_bags(graph: Graph, width: int, order: Ints) -> Any:
     """Turn an elimination order into a tree of bags.
 
     The last ``width + 1`` vertices share the root. Any other has a bag of itself and its later
@@ -101,7 +110,7 @@ def _decomposition(graph: Graph, lower: int, width: int, order: Ints) -> Bounds[
     tree = nx.Graph()
     tree.add_node(bags[root])
     tree.add_edges_from((bags[place], bags[parent]) for place, parent in enumerate(parents))
-    return Bounds(lower, width, tree, names)
+    return tree
 
 
 def _forest(graph: Graph, lower: int, upper: int, order: Ints) -> Bounds[Any]:
@@ -147,7 +156,8 @@ def treewidth(
     Returns
     -------
     Bounds
-        The witness is a NetworkX tree whose nodes are the bags, as frozensets of vertices.
+        The witness is a NetworkX tree whose nodes are the bags, as frozensets of vertices. It is
+        built when first used, as a wide graph's bags can take gigabytes.
         A graph with no vertices has bounds of 0 and one empty bag.
 
     Examples
