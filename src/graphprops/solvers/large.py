@@ -11,15 +11,16 @@ from graphprops.solvers.budget import UNLIMITED, Meter, endless_meter, lend, spe
 from graphprops.solvers.driver import Solver
 from graphprops.solvers.improving import Ordering, breadth_first
 
-#: The ticks of a part's first turn, and the most that are worth giving to a minor.
-_FIRST_TURN, _LAST_TURN = 12_000_000, 4_000_000_000
+#: The ticks of a part's first turn.
+_FIRST_TURN = 12_000_000
+#: The most that are worth giving to a minor, if the part goes on to the search and if not.
+_LAST_TURN_BEFORE_SEARCH, _LAST_TURN = 50_000_000, 4_000_000_000
 #: The rounds in vain after which an order is left to the search, or left as it is.
 _PATIENCE_BEFORE_SEARCH, _PATIENCE = 3, 12
 #: A part with more edges than this for each vertex is left to the search, if it fits.
 _DENSE = 16
-#: Up to the first size, the search's own quick bounds cost no more than an `Ordering`. Beyond the
-#: second, a minor in the narrowest sets raises the lower bound sooner than the search does.
-_QUICK_SETS, _WITH_MINORS = WIDEST // 2, 2 * NARROW
+#: Beyond this size, a minor in the narrowest sets raises the lower bound sooner than the search.
+_WITH_MINORS = 2 * NARROW
 
 
 def _density_bound(ordering: Ordering) -> int:
@@ -84,7 +85,7 @@ class Parts:
             self._keep(index, ordering.upper, ordering.order())
             live[0] = max(live[0], _density_bound(ordering) + ordering.by_depth)
             live[0] = max(live[0], depth_bound(*ordering.lists) if depth_bound else 0)
-            if live[0] < ordering.upper and n <= _QUICK_SETS:
+            if live[0] < ordering.upper and n <= WIDEST:
                 self._search(index, 0)
             elif live[0] < ordering.upper:
                 self._search_minor(ordering, n, 0)
@@ -142,10 +143,10 @@ class Parts:
         return self._run(minor, np.array([0, minor.sizes[0]]), None, turn)
 
     def _work(self, index: int) -> Iterator[bool]:
-        """Improve a part's order. If it fits, search it: in earnest, once the order has settled."""
+        """Improve a part's order. If it fits, search it: briefly first, and in earnest after."""
         fits, turn = self.parts.sizes[index] <= WIDEST, _FIRST_TURN
         if ordering := self.orderings.get(index):
-            if ordering.n <= _QUICK_SETS:  # An easy graph need not wait for that.
+            if fits:
                 self._search(index, turn)
                 yield True
             for step in ordering.improve(
@@ -163,7 +164,8 @@ class Parts:
         """Search minors in ever longer turns. One that is solved gives way to a finer one."""
         ordering = self.orderings[index]
         ordering.meter, size, turn = self.meter, ordering.n, _FIRST_TURN
-        while size >= NARROW and turn <= _LAST_TURN:
+        last = _LAST_TURN_BEFORE_SEARCH if size <= WIDEST else _LAST_TURN
+        while size >= NARROW and turn <= last:
             ended = self._search_minor(ordering, size, turn)
             size, turn = (size // 3, turn) if ended else (size, 4 * turn)
             yield True

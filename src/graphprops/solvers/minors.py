@@ -44,28 +44,20 @@ def contract(rows: Sets, work: Sets, size: int, lower: int, salt: int) -> tuple[
     return left, lower, ticks * cost_factor(rows)
 
 
-@inner_inline
-def renumber(rows: Sets, vertices: Set, target: Sets, numbers: Ints) -> int:
-    """Copy a subgraph, in which v becomes ``numbers[v]``. Return the ticks."""
-    ticks = 0
-    for v in vertices:
-        row = no_vertices(rows)
-        for u in rows[v] & vertices:
-            row = row.plus(numbers[u])
-        target[numbers[v]] = row
-        ticks += 10 + 2 * len(row)
-    return ticks * cost_factor(rows)
-
-
 @inner_leaf
 def induce(rows: Sets, vertices: Set, target: Sets, names: Ints) -> int:
     """Copy a subgraph with its vertices numbered from 0, list their old names, return the ticks."""
     for index, v in enumerate(vertices):
         names[v] = index
-    ticks = renumber(rows, vertices, target, names)
+    ticks = 0
+    for index, v in enumerate(vertices):
+        row = no_vertices(rows)
+        for u in rows[v] & vertices:
+            row = row.plus(names[u])
+        target[index], ticks = row, ticks + 10 + 2 * len(row)
     for index, v in enumerate(vertices):
         names[index] = v
-    return ticks
+    return ticks * cost_factor(rows)
 
 
 @inner_leaf
