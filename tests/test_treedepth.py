@@ -17,7 +17,7 @@ from graphprops._kernels.batch import Batch
 from graphprops._kernels.sets import adjacency, all_vertices, no_vertices, width_token
 from graphprops._kernels.tallies import at_most, retally, tally, tally_table
 from graphprops.solvers import treedepth, vertex_cover
-from graphprops.solvers.budget import DEFAULT_BUDGET, UNLIMITED, Meter, to_ticks
+from graphprops.solvers.budget import DEFAULT_BUDGET, UNLIMITED, endless_meter, to_ticks
 from graphprops.solvers.elimination_tree import elimination_tree
 from graphprops.solvers.treedepth.subtree_search import advance
 from graphprops.solvers.treedepth.subtree_table import LIMIT, SIZE, new_table
@@ -88,7 +88,7 @@ def test_pruning_rules_keep_an_optimal_tree(width, count):
             n, edges = arrays(graph, graph.number_of_edges())
             truth = brute_force(n, edges)
             for limit in (truth - 1, truth, truth + 1):
-                meter = Meter(np.array([UNLIMITED]), stop_flag())
+                meter = endless_meter()
                 assert search_alone(n, edges, width_token(width), limit, meter) == truth, (n, edges)
 
 
@@ -96,7 +96,7 @@ def test_pruning_rules_keep_an_optimal_tree_of_larger_graphs():
     """The walk finds these trees by other means, so the search alone must find one as low."""
     for graph in filter(nx.is_connected, random_graphs(600, range(16, 33))):
         n, edges = arrays(graph)
-        meter, (_, upper) = Meter(np.array([UNLIMITED]), stop_flag()), solved(graph)
+        meter, (_, upper) = endless_meter(), solved(graph)
         assert search_alone(n, edges, width_token(n), upper, meter) == upper, (n, edges)
 
 
@@ -173,7 +173,7 @@ def test_tree_ranking_agrees_with_the_search():
         tree = nx.random_labeled_tree(41 + seed, seed=seed)
         lower, upper = solved(tree, 0)
         n, edges = arrays(tree)
-        meter = Meter(np.array([UNLIMITED]), stop_flag())
+        meter = endless_meter()
         assert lower == upper == search_alone(n, edges, width_token(n), upper, meter)
     lower, upper = solved(nx.random_labeled_tree(5000, seed=0), 0)
     assert lower == upper

@@ -12,7 +12,7 @@ from test_treedepth import DEFAULT, batch_bounds, random_graphs
 from graphprops._engine.workers import stop_flag
 from graphprops._kernels.batch import distinct_edges, neighbour_lists
 from graphprops.solvers import vertex_cover
-from graphprops.solvers.budget import UNLIMITED, Meter
+from graphprops.solvers.budget import UNLIMITED, endless_meter
 from graphprops.solvers.matching import MATE, match
 from graphprops.solvers.vertex_cover import large, reductions
 from graphprops.solvers.vertex_cover.reductions import IN, OPEN
@@ -88,7 +88,7 @@ def test_relaxation_and_heuristics_on_their_own():
     for graph in random_graphs(400, range(6, 14)):
         n, edges = arrays(graph)
         lists, truth = neighbour_lists(n, distinct_edges(n, edges)), brute_force(graph)
-        meter, table = Meter(np.array([UNLIMITED]), stop_flag()), np.full((4, n), -1)
+        meter, table = endless_meter(), np.full((4, n), -1)
         assert match(*lists, 0, np.arange(n), np.arange(n), table, meter)
         doubled = nx.tensor_product(graph, nx.complete_graph(2))
         assert (table[MATE] >= 0).sum() == len(nx.max_weight_matching(doubled))

@@ -83,17 +83,17 @@ def measure(
     from graphprops._engine.workers import worker_count
     from graphprops.cli.output_formats import PRINTERS
     from graphprops.cli.witnesses import WitnessFolder
-    from graphprops.properties.registry import select
 
     files = files or ("-",)
     try:
-        names = select(None if properties is None else properties.replace(",", " ").split())
+        names = gp.FIFTEEN if properties is None else properties.replace(",", " ").split()
+        chosen = layout_of(tuple(names))
         limits = Limits.of("auto" if budget is None else budget, seconds)
     except ValueError as error:
         raise click.UsageError(str(error)) from None
-    if witnesses and not set(names) & set(gp.HARD):
+    if witnesses and not chosen.hard:
         raise click.UsageError(f"--witnesses needs one of the properties {', '.join(gp.HARD)}")
-    work = Measurement(layout_of(names), limits, worker_count(jobs))
+    work = Measurement(chosen, limits, worker_count(jobs))
     folder = WitnessFolder(witnesses, files) if witnesses else None
     with progress_line(is_shown(None), None, work.news) as bar, _ctrl_c_cuts_short(work):
         run = _Run(work, normalize, reading, largest_component, folder, bar)

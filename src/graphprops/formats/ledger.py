@@ -43,9 +43,8 @@ class Ledger:
 
     def keep_only(self, files: Mapping[str, bytes]) -> None:
         """Remove and forget all our other files, but leave in place any that was edited."""
-        for name in {
-            os.fsdecode(unquote_to_bytes(line[66:])) for line in self.lines
-        } - files.keys():
+        names = {os.fsdecode(unquote_to_bytes(line[66:])) for line in self.lines}
+        for name in names - files.keys():
             if self._is_unchanged(name):
                 (self.folder / name).unlink()
         self.lines = {_line(*file) for file in files.items()}

@@ -41,10 +41,7 @@ def read_table(text: str, options: Options) -> Graph:
     ends = [cells.place(x, titles) for x in columns] if columns else _ends(cells, titles, format)
     pairs = cells.codes[:, ends]
     hint = "" if any(titles) else f". {SAY_LISTS}" if pairs[0].all() else _SAY_TITLE
-    cells.refuse(
-        ~pairs.all(axis=1),
-        f"is not an edge: it lacks one of its two ends{hint}",
-    )
+    cells.refuse(~pairs.all(axis=1), f"is not an edge: it lacks one of its two ends{hint}")
     numbers, used = pd.factorize(pairs.ravel())
     edges, names = numbers.astype(np.int64).reshape(-1, 2), cells.texts[used]
     if "".join(names).isdecimal():
